@@ -3,18 +3,19 @@
 import argparse
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from random import Random
 
-from benchmarks.figures import own_namespace
 from operator_py.kube.client import Client
+from operator_py.kube.objects import Key
 from tests.chaos import calm, plot
-from tests.chaos.faults import FAULTS, without_semi_sync
+from tests.chaos.faults import COMMON, FAULTS
+from tests.chaos.faults.network import without_semi_sync
 from tests.chaos.ledger import Ledger
 from tests.chaos.stage import Stage
 from tests.e2e.server import SERIES, Server
-from tests.kube.cluster import KUBECONFIG, eventually
+from tests.kube.cluster import KUBECONFIG, NAMESPACE, eventually, manifest, unique
 
 NAMED = {f"{kind}-{version}": (kind, version) for kind, version in SERIES}
 
@@ -35,44 +36,56 @@ def fail_over_while_empty(stage):
     stage.recover()
 
 
+@contextmanager
+def kept_if_it_fails(client):
+    """A namespace."""
+    key = Key("", unique("chaos"))
+    labels = {"pod-security.kubernetes.io/enforce": "restricted"}
+    client.create(manifest(NAMESPACE, key, metadata={"labels": labels}))
+    try:
+        yield key.name
+    except BaseException:
+        print(f"The namespace {key.name} is left as it is.", flush=True)
+        raise
+    client.delete(NAMESPACE, key)
+    eventually(lambda: client.get(NAMESPACE, key) is None, timeout=300)
+
+
 def suffer(client, series, faults, random, pauses):
-    """Returns whether every check held."""
-    with own_namespace(client) as namespace:
+    with kept_if_it_fails(client) as namespace:
         server = start(client, namespace, series)
         stage = Stage(server, Ledger(server), random)
         fail_over_while_empty(stage)
         with stage.ledger:
             for number, (name, fault) in enumerate(faults, start=1):
                 began = time.monotonic()
+                print(f"{time.strftime('%T')} {series} {number}/{len(faults)} {name}", flush=True)
                 outcome = stage.run(fault)
-                print(
-                    f"{series} {number}/{len(faults)} {name} ({time.monotonic() - began:.0f} s): {outcome}",
-                    flush=True,
-                )
+                print(f"  {outcome} ({time.monotonic() - began:.0f} s)", flush=True)
                 if not outcome.is_safe:
-                    return False
+                    sys.exit("The promise was broken.")
                 pauses.setdefault(name, {}).setdefault(series, []).append(outcome.pause)
-    return True
 
 
 def stay_calm(client, seconds):
-    with own_namespace(client) as namespace, ExitStack() as stack:
+    with kept_if_it_fails(client) as namespace, ExitStack() as stack:
         servers = [start(client, namespace, series) for series in ("MariaDB-11.8", "MySQL-8.4")]
         promotions = calm.endure([stack.enter_context(Ledger(server)) for server in servers], seconds)
-    print(f"{len(promotions)} promotions in {seconds} s of overload", *promotions, sep="\n")
-    return not promotions
+        print(f"{len(promotions)} promotions in {seconds} s of overload", *promotions, sep="\n")
+        if promotions:
+            sys.exit("A working primary was replaced.")
 
 
-def draw(random, names, count):
+def draw(random, names, rounds):
     """Shuffled rounds of all, so that no fault is left out by chance."""
-    drawn = [name for _ in range(count // len(names) + 1) for name in random.sample(names, len(names))]
-    return [(name, FAULTS[name]) for name in drawn[:count]]
+    names = [*names, *(name for name in names if FAULTS[name] in COMMON)]
+    return [(name, FAULTS[name]) for _ in range(rounds) for name in random.sample(names, len(names))]
 
 
 def arguments():
     parser = argparse.ArgumentParser(prog="make chaos ARGS=", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=25, help="faults for each series")
+    parser.add_argument("--rounds", type=int, default=1, help="of all the faults, for each series")
     parser.add_argument("--series", nargs="+", choices=NAMED, default=list(NAMED))
     parser.add_argument("--faults", nargs="+", choices=FAULTS, default=list(FAULTS), metavar="FAULT")
     parser.add_argument("--calm", type=int, default=600, metavar="SECONDS", help="of overload; 0 for none")
@@ -84,18 +97,17 @@ def arguments():
 def main():
     options, client = arguments(), Client.connect(KUBECONFIG)
     pauses = {name: {} for name in options.faults}
-    for series in options.series if options.count else ():
+    for series in options.series if options.rounds else ():
         random = Random(f"{options.seed} {series}")
-        faults = draw(random, options.faults, options.count)
+        faults = draw(random, options.faults, options.rounds)
         if options.without_semi_sync:
             faults = [(without_semi_sync.__name__, without_semi_sync)]
-        if not suffer(client, series, faults, random, pauses):
-            sys.exit(f"The promise was broken; the seed was {options.seed}.")
-    if options.count:
+        suffer(client, series, faults, random, pauses)
+    if options.rounds:
         print(plot.table(pauses), flush=True)
         options.plot.write_text(plot.svg(pauses))
-    if options.calm and not stay_calm(client, options.calm):
-        sys.exit("A working primary was replaced.")
+    if options.calm:
+        stay_calm(client, options.calm)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,14 @@
 """What a fault can do to a server, the operator and the network, and the checks that follow each one."""
 
 import json
-import os
-import subprocess
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from localcluster import LocalCluster
 from operator_py.cli.server import ServerHandle
 from operator_py.kube.objects import CONFIG_MAP, LEASE, POD, Key, dig
-from tests.chaos import history
+from tests.chaos import history, host
 from tests.e2e.server import START_SECONDS, kubectl
 from tests.kube.cluster import eventually, manifest, unique
 
@@ -144,16 +141,24 @@ class Stage:
     @contextmanager
     def cut(self, member, addresses):
         """Drops all packets between a member and those addresses, in the pod's own network namespace."""
-        sandbox = _sandbox_of(self.server.pod(member))
-        rules = [
-            (chain, side, each) for each in addresses for chain, side in (("INPUT", "-s"), ("OUTPUT", "-d"))
-        ]
-        _filter(sandbox, "".join(f"-A {' '.join(rule)} -j DROP\n" for rule in rules))
+        sandbox = host.processes_of(self.server.pod(member))[0]
+        host.drop_packets(sandbox, addresses)
         try:
             yield
         finally:
-            if _sandbox_of(self.server.pod(member)) == sandbox:
-                _filter(sandbox, "")
+            if sandbox in host.processes_of(self.server.pod(member)):
+                host.drop_packets(sandbox, [])
+
+    def hung_volume(self, member):
+        return host.frozen(host.processes_of(self.server.pod(member))[1], "/var/lib/mysql")
+
+    def write_on_replica(self, member):
+        """With the operator's account, which read-only does not bind."""
+        unbind = "" if self.server.is_mariadb else "SET GLOBAL super_read_only = 0;"
+        script = """source /etc/dba/config/engine.sh
+            MYSQL_PWD=$(</etc/dba/accounts/operator-password) "$client" "${client_tls[@]}" \\
+              -h "$POD_IP" -u dba_operator -e "$1\""""
+        self.server.shell(member, script, f"{unbind} CREATE DATABASE IF NOT EXISTS stray")
 
 
 def _container(pod):
@@ -163,26 +168,3 @@ def _container(pod):
 def _is_ours(pod):
     labels = dig(pod, "metadata.labels", {})
     return labels.get("app.kubernetes.io/component") == "database" or Key.of(pod).namespace == OPERATOR
-
-
-def _sandbox_of(pod):
-    """The id of the oldest process in a pod of the local cluster, which holds its network namespace."""
-    found = []
-    for process in Path("/proc").glob("[0-9]*") if pod else ():
-        with suppress(OSError):
-            if pod["metadata"]["uid"] in (process / "cgroup").read_text():
-                started = int((process / "stat").read_text().rpartition(")")[2].split()[19])
-                found.append((started, process.name))
-    return min(found)[1] if found else None
-
-
-def _filter(process, rules):
-    assert process, "the pod must be on the local cluster"
-    command = [
-        *(["sudo"] if os.geteuid() else []),
-        "nsenter",
-        f"--target={process}",
-        "--net",
-        "iptables-restore",
-    ]
-    subprocess.run(command, input=f"*filter\n{rules}COMMIT\n", text=True, check=True)

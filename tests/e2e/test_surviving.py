@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from operator_py.api.names import FORCE_PRIMARY_ANNOTATION
-from tests.chaos import faults
+from tests.chaos.faults import network, processes
 from tests.chaos.ledger import Ledger
 from tests.chaos.stage import Stage
 from tests.e2e.server import Server
@@ -25,10 +25,10 @@ def survive(server, *chosen):
 @pytest.mark.parametrize(
     ("series", "chosen"),
     [
-        (("MariaDB", "10.11"), [faults.primary_killed, faults.cut_from_replicas]),
-        (("MariaDB", "11.8"), [faults.only_in_one_relay_log, faults.all_killed]),
-        (("MySQL", "8.0"), [faults.primary_frozen]),
-        (("MySQL", "8.4"), [faults.fenced_primary_evicted]),
+        (("MariaDB", "10.11"), [processes.primary_killed, network.cut_from_replicas]),
+        (("MariaDB", "11.8"), [network.only_in_one_relay_log, processes.all_killed]),
+        (("MySQL", "8.0"), [processes.primary_frozen]),
+        (("MySQL", "8.4"), [network.fenced_primary_evicted]),
     ],
     ids=lambda value: "-".join(getattr(part, "__name__", part) for part in value),
 )
@@ -40,7 +40,7 @@ def test_no_acknowledged_write_is_lost(trio, chosen):
 def test_the_ledger_finds_a_loss_without_semi_sync_and_the_lost_rows_stay_readable(trio):
     old = trio.primary
     with Ledger(trio) as ledger:
-        assert Stage(trio, ledger, Random(1)).run(faults.without_semi_sync).lost
+        assert Stage(trio, ledger, Random(1)).run(network.without_semi_sync).lost
         lost = ledger.lost()
     kept = trio.shell(old, "zstd -dc /var/lib/mysql/replaced/*/*.txt.zst").stdout
     assert [write for write in lost if write.token not in kept] == []
@@ -73,5 +73,6 @@ def test_where_no_promotion_is_safe_status_says_so_and_only_an_override_goes_on(
 @pytest.mark.disruptive
 def test_the_loss_of_the_node_with_the_primary_and_the_operators_leader(client, namespace):
     survive(
-        Server(client, "MariaDB", namespace, "db", replicas=3).apply().healthy(), faults.node_lost_with_leader
+        Server(client, "MariaDB", namespace, "db", replicas=3).apply().healthy(),
+        network.node_lost_with_leader,
     )
