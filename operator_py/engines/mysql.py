@@ -39,8 +39,7 @@ class MySQL:
                 row["executed"], status["Retrieved_Gtid_Set"] if status else row["in_flight"]
             ),
             source=replica_status.source(status),
-            # With relay_log_recovery off, the relay log lasts as long as the volume.
-            relay_log=identity["volume"] if status else None,
+            relay_log=identity["boot"] if status else None,  # relay_log_recovery drops it at each start
             acknowledges=bool(row["acknowledges"]),
             awaits_acknowledgement=bool(row["awaits"]),
             acknowledgers=acknowledgers,

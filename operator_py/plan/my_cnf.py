@@ -14,7 +14,7 @@ _ON = ("", "1", "on", "true")
 # fmt: off
 _OWNED: dict[str, tuple[str, ...]] = {
     "bind_address": ("*",), "port": ("3306",), "skip_name_resolve": _ON, "binlog_format": ("row",),
-    "sync_binlog": ("1",), "sync_relay_log": ("1",), "innodb_flush_log_at_trx_commit": ("1", "3"),
+    "sync_binlog": ("1",), "innodb_flush_log_at_trx_commit": ("1", "3"),
     "gtid_strict_mode": _ON, "enforce_gtid_consistency": _ON,
     "log_slave_updates": _ON, "log_replica_updates": _ON, "log_bin": ("",),
 } | dict.fromkeys((

@@ -81,7 +81,8 @@ class MySQL(Server):
         return next((commit.number for commit in reversed(self.binlog) if commit.origin == origin), 0)
 
     def recover(self):
-        """What waited is committed, and the relay log is kept."""
+        """What waited is committed."""
+        self.relay = []
 
     def before_a_thread_starts(self):
         """The relay log is kept."""
@@ -104,7 +105,7 @@ class MySQL(Server):
         return {
             "executed": executed,
             "received": history(self.binlog + self.relay) if self.relay or self.waiters else executed,
-            "relay_log": self.volume if self.source else None,
+            "relay_log": self.boot if self.source else None,
             "writable": self.writable and not self.closing,
         }
 
