@@ -11,6 +11,7 @@ from operator_py.topology.election import Stalemate, elect, is_back, is_drained
 from operator_py.topology.record import UNKNOWN_ACCOUNTS, Promotion
 from operator_py.topology.snapshot import Member, Snapshot
 from operator_py.topology.steps import Decision, Dismiss, Fence, News, Save, do
+from operator_py.topology.upkeep import is_draining
 
 PATIENCE = 3.0
 """How long a primary that may still be running must be silent, in seconds."""
@@ -25,7 +26,7 @@ def is_lost(cluster: Snapshot, primary: Member) -> bool:
 
 
 def replace(cluster: Snapshot, old: Member) -> Decision:
-    record, winner = cluster.record, elect(cluster, old)
+    winner = elect(cluster, old)
     forced = cluster.member(cluster.force_primary)
     if isinstance(winner, Stalemate) and forced and forced.seen:
         return refuse_empty(cluster, forced) or _promote(cluster, old, forced, overriding=winner)
@@ -37,7 +38,8 @@ def replace(cluster: Snapshot, old: Member) -> Decision:
                 waiting=f"{old.name} has restarted, and waits for a replica to acknowledge its commits."
             )
         news = News("PrimaryReopened", f"{old.name} has restarted with all its data, and stays the primary.")
-        return do(Save(roster.with_primary(cluster, old).but(deposed=record.deposed), news))
+        draining = next((member.name for member in cluster.members if is_draining(cluster, member)), None)
+        return do(Save(roster.with_primary(cluster, old).but(deposed=draining), news))
     return _promote(cluster, old, winner)
 
 

@@ -32,12 +32,13 @@ from operator_py.topology.access import Access
 from operator_py.topology.actor import Actor
 from operator_py.topology.cache import Cache
 from operator_py.topology.decide import decide
+from operator_py.topology.failover import PATIENCE
 from operator_py.topology.link import FAILURES
 from operator_py.topology.observer import Observer
 from operator_py.topology.pacing import Pacing
 from operator_py.topology.pods import read_pod
 from operator_py.topology.publisher import Publisher
-from operator_py.topology.snapshot import SLOW_SECONDS, Member, Snapshot
+from operator_py.topology.snapshot import SLOW_SECONDS, Member, Snapshot, that_matter
 from operator_py.topology.state import State
 from operator_py.topology.trimmer import Trimmer
 
@@ -139,8 +140,13 @@ class ServerLoop:
         if due:
             return 0
         self._trimmer.start_if_due(cluster, access)
-        is_urgent = cluster.record.promotion or time.monotonic() < self._acted + _URGENT_FOR_SECONDS
-        return _URGENT_ROUND_SECONDS if is_urgent else _ROUND_SECONDS
+        return _URGENT_ROUND_SECONDS if self._is_urgent(cluster) else _ROUND_SECONDS
+
+    def _is_urgent(self, cluster: Snapshot) -> bool:
+        """Whether clients may be waiting for the next round."""
+        has_just_gone_silent = cluster.primary and 0 < cluster.primary.silent_for < 2 * PATIENCE
+        has_just_acted = time.monotonic() < self._acted + _URGENT_FOR_SECONDS
+        return bool(cluster.record.promotion or has_just_gone_silent or has_just_acted)
 
     def _report(self, resource: Object, cluster: Snapshot, waiting: str) -> None:
         """One late answer is no news, so status waits a little for a round in which all have answered."""
@@ -155,7 +161,8 @@ class ServerLoop:
     def _snapshot(self, resource: Object, settings: Settings, access: Access) -> Snapshot:
         record = self._state.record
         primary = record.primary.member if record.primary else None
-        members = self._observer.observe(self._members(settings), access, primary)
+        known = [self._member(ordinal) for ordinal in range(MAX_MEMBERS)]
+        members = self._observer.observe(that_matter(known, settings, record), access, primary)
         service = self._own(SERVICE, "primary")
         requests = dig(resource, "metadata.annotations", {})
         return Snapshot(
@@ -170,17 +177,6 @@ class ServerLoop:
             switchover_to=requests.get(SWITCHOVER_ANNOTATION),
             force_primary=requests.get(FORCE_PRIMARY_ANNOTATION),
         )
-
-    def _members(self, settings: Settings) -> list[Member]:
-        """Those that are wanted, and any others that can matter."""
-        record = self._state.record
-        members = [self._member(ordinal) for ordinal in range(MAX_MEMBERS)]
-        others = [
-            member.ordinal + 1
-            for member in members
-            if member.pod or member.name in record.acknowledgers or (member.has_volume and not record.primary)
-        ]
-        return members[: max(settings.replicas, record.members, *others)]
 
     def _member(self, ordinal: int) -> Member:
         name = self._names.member(ordinal)

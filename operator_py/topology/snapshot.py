@@ -72,6 +72,16 @@ class Member:
         return self.source is not None and self.follows(other) and self.source.connected
 
 
+def that_matter(members: list[Member], settings: Settings, record: Record) -> list[Member]:
+    """Of all ordinals, those that are wanted, and any others that may hold data or acknowledge."""
+    others = [
+        member.ordinal + 1
+        for member in members
+        if member.pod or member.name in record.acknowledgers or (member.has_volume and not record.primary)
+    ]
+    return members[: max(settings.replicas, record.members, *others)]
+
+
 @dataclass(frozen=True)
 class Snapshot:
     settings: Settings

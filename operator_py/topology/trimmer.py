@@ -54,13 +54,15 @@ class Trimmer:
     def _trim(self, members: list[tuple[str, str]], access: Access, limit: int) -> None:
         self._keep_only(members)
         for name, address in members:
+            is_new = (name, address) not in self._sessions
             try:
-                if (name, address) not in self._sessions:
+                if is_new:
                     self._sessions[name, address] = access.log_in(name, address)
                 if member.name_of(self._sessions[name, address]) == name:
                     binlogs.trim(self._sessions[name, address], limit)
             except FAILURES as error:
-                log.info("%s: could not trim the binlogs: %s", name, error)
+                if is_new or self._sessions[name, address].is_open:  # or a restart has merely ended it
+                    log.info("%s: could not trim the binlogs: %s", name, error)
 
     def _keep_only(self, members: list[tuple[str, str]]) -> None:
         for key in [

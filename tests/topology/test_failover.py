@@ -107,6 +107,11 @@ def test_a_restarted_primary_stays_without_a_quorum():
     assert saved(silent(RESTARTED, 2)).primary == healthy().record.primary.but(boot="next")
 
 
+@pytest.mark.parametrize(("promoted", "draining"), [(NOW - 1, "db-1"), (NOW - 60, None)])
+def test_reopening_ends_no_sessions_on_a_member_that_was_deposed_long_ago(promoted, draining):
+    assert saved(with_record(RESTARTED, deposed="db-1", last_promotion=promoted)).deposed == draining
+
+
 def test_a_restarted_primary_yields_to_a_replica_that_has_what_recovery_dropped():
     cluster = with_record(saying(RESTARTED, 2, **at(11)), promotion=BEGUN.record.promotion)
     assert saved(replicating(cluster, 1, 2, receiving=False, connected=False)).primary.member == "db-2"

@@ -64,16 +64,18 @@ def fenced_primary_evicted(stage):
 
 
 def killed_while_ddl_waits(stage):
-    """MariaDB's crash recovery cannot drop that, as it does other commits that nobody acknowledged."""
-    server, primary = stage.server, stage.server.primary
+    """Behind another commit that waits. MariaDB's crash recovery then refuses to drop either."""
+    server, primary, table = stage.server, stage.server.primary, f"`{unique('waits')}`"
     name, password, database = server.credentials("app")
-    script = 'MYSQL_PWD=$1 setsid "$2" -u "$3" -D "$4" -e "$5" >/dev/null 2>&1 </dev/null & sleep 1'
-    statement = f"CREATE TABLE `{unique('waits')}` (id INT PRIMARY KEY)"
-    with stage.cut(primary, stage.addresses(*server.replicas)):
-        time.sleep(0.5)
-        server.shell(primary, script, password, server.program, name, database, statement)
-        stage.signal(primary, "KILL")
-        stage.await_new_primary(primary)
+    script = 'MYSQL_PWD=$1 setsid "$2" -u "$3" -D "$4" -e "$5" >/dev/null 2>&1 </dev/null & sleep 0.5'
+    server.sql(f"CREATE TABLE {table} (id INT PRIMARY KEY)")
+    with closing(server.connect()) as lock:
+        lock.cursor().execute("LOCK TABLES ledger READ")  # or its commits would take the two places in line
+        with stage.cut(primary, stage.addresses(*server.replicas)):
+            for statement in (f"INSERT INTO {table} VALUES (1)", f"CREATE TABLE `{unique('ddl')}` (id INT)"):
+                server.shell(primary, script, password, server.program, name, database, statement)
+            stage.signal(primary, "KILL")
+    stage.await_new_primary(primary)
 
 
 def only_in_one_relay_log(stage):

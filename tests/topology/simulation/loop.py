@@ -8,7 +8,7 @@ from operator_py.api.names import FORCE_PRIMARY_ANNOTATION, SWITCHOVER_ANNOTATIO
 from operator_py.topology import report, steps
 from operator_py.topology.decide import decide
 from operator_py.topology.pacing import Pacing
-from operator_py.topology.snapshot import Member, Snapshot
+from operator_py.topology.snapshot import Member, Snapshot, that_matter
 from tests.topology.simulation.server import StatementFailedError
 
 NAMES = Names("MySQL", "default", "db")
@@ -95,15 +95,11 @@ class Loop:
 
     def _snapshot(self):
         world, record, settings = self.world, self.world.record, self.world.settings
-        nodes = list(world.nodes.values())
-        others = [
-            node.server.ordinal + 1
-            for node in nodes
-            if node.pod
-            or node.server.name in record.acknowledgers
-            or (node.server.volume and not record.primary)
+        known = [
+            Member(name, node.server.ordinal, node.pod, has_volume=bool(node.server.volume))
+            for name, node in world.nodes.items()
         ]
-        nodes = nodes[: max(settings.replicas, record.members, *others)]
+        nodes = [world.nodes[member.name] for member in that_matter(known, settings, record)]
         primary = record.primary and record.primary.member
         members = {}
         for node in sorted(nodes, key=lambda node: (node.server.name == primary, world.random.random())):
