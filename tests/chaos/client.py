@@ -28,6 +28,7 @@ def connect(patience):
         autocommit=True,
         connect_timeout=0.5,
         read_timeout=patience,
+        write_timeout=patience,  # which also bounds the TLS handshake
     )
 
 

@@ -46,3 +46,4 @@ def paused_leader_wakes(stage):
 def killed_while_api_is_down(stage):
     stage.signal(stage.server.primary, "KILL", after=3)
     stage.cluster.restart_api(down_for=8)
+    time.sleep(30)  # until Kubernetes' own watches are back, or the next fault's pause would include that
