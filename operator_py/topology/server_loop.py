@@ -40,6 +40,7 @@ from operator_py.topology.pods import read_pod
 from operator_py.topology.publisher import Publisher
 from operator_py.topology.snapshot import SLOW_SECONDS, Member, Snapshot, that_matter
 from operator_py.topology.state import State
+from operator_py.topology.steps import Step, describe
 from operator_py.topology.trimmer import Trimmer
 
 log = logging.getLogger(__name__)
@@ -47,6 +48,7 @@ log = logging.getLogger(__name__)
 _ROUND_SECONDS = 0.3
 _URGENT_ROUND_SECONDS = 0.05
 _URGENT_FOR_SECONDS = 2.0
+_FAILED_ROUND_SECONDS = 0.2
 
 
 class ServerLoop:
@@ -119,28 +121,37 @@ class ServerLoop:
         cluster = self._snapshot(resource, settings, access)
         decision = decide(cluster)
         due = self._pacing.due(decision.steps, time.monotonic())
-        if due and self._is_leader():
-            links = self._observer.links
-            actor = Actor(
-                self._client,
-                self._recorder,
-                self._names,
-                self._engine,
-                self._state,
-                access,
-                links,
-                resource,
-                cluster,
-            )
-            for step, failure in actor.run(due):
-                log.log(logging.WARNING if failure else logging.DEBUG, "%s: %s %s", self.key, step, failure)
-                self._pacing.note(step, failure, time.monotonic())
-            self._acted = time.monotonic()
+        has_acted = bool(due) and self._is_leader() and self._act(due, resource, cluster, access)
         self._report(resource, cluster, decision.waiting)
         if due:
-            return 0
+            # A step that carries the time is new in every round, so pacing does not slow it down.
+            return 0 if has_acted else _FAILED_ROUND_SECONDS
         self._trimmer.start_if_due(cluster, access)
         return _URGENT_ROUND_SECONDS if self._is_urgent(cluster) else _ROUND_SECONDS
+
+    def _act(self, due: list[Step], resource: Object, cluster: Snapshot, access: Access) -> bool:
+        """Returns whether any step succeeded."""
+        links = self._observer.links
+        actor = Actor(
+            self._client,
+            self._recorder,
+            self._names,
+            self._engine,
+            self._state,
+            access,
+            links,
+            resource,
+            cluster,
+        )
+        outcomes = actor.run(due)
+        for step, failure in outcomes:
+            if failure:
+                log.warning("%s: %s failed: %s", self.key, describe(step), failure)
+            else:
+                log.debug("%s: %s", self.key, step)
+            self._pacing.note(step, failure, time.monotonic())
+        self._acted = time.monotonic()
+        return any(not failure for _, failure in outcomes)
 
     def _is_urgent(self, cluster: Snapshot) -> bool:
         """Whether clients may be waiting for the next round."""

@@ -145,6 +145,11 @@ SqlStep = (
 Step = KubernetesStep | SqlStep
 
 
+def describe(step: Step) -> str:
+    member = getattr(step, "member", None)
+    return f"{type(step).__name__} on {member}" if member else type(step).__name__
+
+
 @dataclass(frozen=True)
 class Decision:
     steps: tuple[Step, ...] = ()
