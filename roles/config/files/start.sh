@@ -81,23 +81,32 @@ write_accounts() {
 # The operator marks a member that has no peers, so that it comes back without the operator.
 is_lone() { [[ -e ${1:-$data}/mysql/dba_starts_writable.ibd ]]; }
 
-# Says twice a second whether the volume takes writes, and nothing while it hangs.
+# Says twice a second whether the volume takes writes, and nothing while it hangs. Every tenth write is synced.
 probe_storage() {
   local probe=$volume/tmp/probe round=0
   while pause 0.5; do
-    if printf '%65536s' '' >"$probe" && { ((++round % 10)) || sync "$probe"; }; then echo works; else echo fails; fi
+    if printf '%65536s' '' >"$probe" && { ((++round % 10)) || sync "$probe"; }; then
+      echo works
+    else
+      echo fails
+      round=9
+    fi
     true >"$probe" || true
   done
 }
 
-# A primary that cannot write goes on answering, so nobody would take it for lost. Where a replica can take over, it
-# makes way. This runs beside the server.
+# A primary that cannot write goes on answering, so nobody would take it for lost. Where there are replicas, and an
+# operator to promote one, it makes way. This runs beside the server.
 watch_storage() {
-  local verdict failures=0
-  while read -r -t 20 verdict || (($? > 128)); do
-    # Not at the first error: one query's temporary file can fill a volume for a moment.
-    [[ $verdict == works ]] && failures=0 || failures=$((failures + 1))
-    if [[ -z $verdict || $failures -ge 4 ]] && [[ $(sql 3 "SELECT @@$semi_sync + 0") == 1 ]]; then
+  local verdict strikes=0
+  while read -r -t 10 verdict || (($? > 128)); do
+    # Never at the first: one query's temporary file can fill a volume for a moment, and a machine can be paused.
+    case $verdict in
+      works) strikes=0 ;;
+      fails) strikes=$((strikes + 1)) ;;
+      *) strikes=$((strikes + 2)) ;;
+    esac
+    if ((strikes >= 4)) && [[ $(sql 3 "SELECT @@$semi_sync AND IS_USED_LOCK('dba.control')") == 1 ]]; then
       give_up "The volume is full or has failed"
     fi
   done < <(probe_storage)
