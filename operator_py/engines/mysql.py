@@ -31,6 +31,9 @@ class MySQL:
             session, "Rpl_semi_sync_source_clients", "Rpl_semi_sync_source_wait_sessions"
         )
         identity = member.identity(row)
+        source = replica_status.source(status)
+        # relay_log_recovery drops it at each start, and can leave a channel that must be reset.
+        has_relay_log = source and (source.receiving or source.applying or status["Retrieved_Gtid_Set"])
         return Observation(
             **identity,
             executed=History.parse(row["executed"]),
@@ -38,8 +41,8 @@ class MySQL:
             received=History.parse(
                 row["executed"], status["Retrieved_Gtid_Set"] if status else row["in_flight"]
             ),
-            source=replica_status.source(status),
-            relay_log=identity["boot"] if status else None,  # relay_log_recovery drops it at each start
+            source=source,
+            relay_log=identity["boot"] if has_relay_log else None,
             acknowledges=bool(row["acknowledges"]),
             awaits_acknowledgement=bool(row["awaits"]),
             acknowledgers=acknowledgers,

@@ -47,6 +47,16 @@ def test_a_row_written_on_a_replica_is_set_aside_and_the_replica_rebuilt(trio, t
     assert "only here" in trio.shell(replica, "zstd -dc /var/lib/mysql/replaced/*/*.txt.zst").stdout
 
 
+@pytest.mark.parametrize("series", [("MySQL", "8.0"), ("MySQL", "8.4")], ids="-".join)
+def test_a_replica_that_restarts_before_it_has_heard_from_its_source_replicates_again(trio, table):
+    replica = trio.replicas[0]
+    # In one go, so that the operator cannot start it in between.
+    script = 'MYSQL_PWD=$1 mysql -u root -e "STOP REPLICA; RESET REPLICA" && kill -9 $(cat /run/*/*.pid)'
+    trio.restarted(replica, lambda: trio.shell(replica, script, trio.secret("root")["password"], check=False))
+    trio.sql(f"CREATE TABLE {table} (id INT PRIMARY KEY)")
+    trio.await_rows(f"SELECT id FROM {table}", [])
+
+
 @pytest.mark.parametrize("series", [("MariaDB", "11.8")], ids="-".join)
 def test_a_copy_is_sent_only_to_a_member(trio):
     fetch = 'socat -u OPENSSL:localhost:33063,verify=0"$1" - 2>/dev/null | head -c 8'

@@ -105,7 +105,7 @@ class MySQL(Server):
         return {
             "executed": executed,
             "received": history(self.binlog + self.relay) if self.relay or self.waiters else executed,
-            "relay_log": self.boot if self.source else None,
+            "relay_log": self.boot if self.receiving or self.applying or self.relay else None,
             "writable": self.writable and not self.closing,
         }
 
