@@ -1,6 +1,7 @@
 """The command line: `python -m localcluster COMMAND`."""
 
 import argparse
+import json
 import os
 import shutil
 import sys
@@ -8,6 +9,8 @@ from typing import NoReturn
 
 from localcluster.cluster import faults, lifecycle
 from localcluster.errors import LocalClusterError
+from localcluster.host.cache import locked
+from localcluster.images.operator import build_or_push
 from localcluster.layout import CHECKOUT, NAME_VARIABLE, NODE_NAMES, Instance, Node
 
 _NODE_COMMANDS = {
@@ -18,7 +21,10 @@ _NODE_COMMANDS = {
 }
 _LONGEST_OUTAGE = 3600
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy")
-_KEPT_UNDER_SUDO = (NAME_VARIABLE, "SSL_CERT_FILE", *_PROXY_VARIABLES, *map(str.upper, _PROXY_VARIABLES))
+_KEPT_UNDER_SUDO = (
+    *(NAME_VARIABLE, "SSL_CERT_FILE", "CONTAINERS_REGISTRIES_CONF"),
+    *(*_PROXY_VARIABLES, *map(str.upper, _PROXY_VARIABLES)),
+)
 
 
 def main() -> None:
@@ -46,6 +52,11 @@ def _dispatch(arguments: argparse.Namespace, instance: Instance) -> None:
             lifecycle.down(instance)
         case "image":
             print(lifecycle.image(instance))
+        case "push-stand-ins":
+            print(json.dumps(lifecycle.push_stand_ins(instance)))
+        case "buildah":
+            with locked("operator"):
+                build_or_push(arguments.action, *arguments.rest)
         case "status":
             status = lifecycle.status(instance)
             print(status.to_json() if arguments.json else status)
@@ -67,6 +78,12 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("up", help="start the cluster, or make a running one whole")
     commands.add_parser("image", help="build the operator's image, load it on the nodes and print its name")
     commands.add_parser("down", help="remove the cluster and its volumes; caches stay")
+    commands.add_parser(
+        "push-stand-ins", help="put the servers' images in the registry and print their names"
+    )
+    buildah = commands.add_parser("buildah", help="build or push, as the CONTAINER_TOOL of a trial release")
+    buildah.add_argument("action", choices=("build", "push"))
+    buildah.add_argument("rest", nargs=argparse.REMAINDER)
     status = commands.add_parser("status", help="show the cluster's state; exit 1 unless it is whole")
     status.add_argument("--json", action="store_true", help="print JSON, and exit 0 whatever the state")
     for name, (_, summary) in _NODE_COMMANDS.items():

@@ -5,7 +5,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # None of these has a service or conflicts with Docker. `up` unpacks containerd, runc and etcd into its cache.
-CLUSTER_PACKAGES=(buildah ca-certificates debian-archive-keyring iproute2 iptables mmdebstrap mount openssl xfsprogs)
+CLUSTER_PACKAGES=(
+  buildah ca-certificates debian-archive-keyring iproute2 iptables mmdebstrap mount openssl skopeo xfsprogs
+)
 
 say() { echo "bootstrap: $*" >&2; }
 fail() { say "$@"; exit 1; }

@@ -26,12 +26,20 @@ def write_local_files(instance: Instance, settings: Mapping[str, str]) -> None:
         str(tools() / "kubectl"),
     ]
     _write(local / "bin" / "kubectl", f'#!/bin/sh\nexec {shlex.join(kubectl)} "$@"\n', mode=0o755)
-    lines = (f"{key}={value}\n" for key, value in {"KUBECONFIG": local / "kubeconfig", **settings}.items())
+    # For buildah, skopeo and opm, as the registry has no TLS.
+    insecure = f'[[registry]]\nlocation = "{instance.registry}"\ninsecure = true\n'
+    _write(local / "registries.conf", insecure, mode=0o644)
+    own = {
+        "KUBECONFIG": local / "kubeconfig",
+        "LOCAL_REGISTRY": instance.registry,
+        "CONTAINERS_REGISTRIES_CONF": local / "registries.conf",
+    }
+    lines = (f"{key}={value}\n" for key, value in {**own, **settings}.items())
     _write(local / "env", "".join(lines), mode=0o644)
 
 
 def remove_local_files(instance: Instance) -> None:
-    for name in ("kubeconfig", "bin/kubectl", "env"):
+    for name in ("kubeconfig", "bin/kubectl", "env", "registries.conf"):
         (instance.local / name).unlink(missing_ok=True)
     shutil.rmtree(instance.local / "kubectl-cache", ignore_errors=True)
     for folder in (instance.local / "bin", instance.local):

@@ -22,6 +22,7 @@ NODE_NAMES = ("node-1", "node-2", "node-3")
 
 CONTROL_ADDRESS = "10.77.0.1"
 API_PORT = 6443
+REGISTRY_PORT = 5000
 API_SERVICE_ADDRESS = "10.96.0.1"
 SERVICE_RANGE = "10.96.0.0/16"
 POD_RANGE = "10.78.0.0/16"
@@ -66,6 +67,15 @@ class Instance:
     def port_file(self) -> Path:
         """Holds the port on the host's loopback that leads to the API server."""
         return self.state / "port"
+
+    @property
+    def registry_port_file(self) -> Path:
+        return self.state / "registry-port"
+
+    @property
+    def registry(self) -> str:
+        """The image registry's name, which the host and the nodes both understand."""
+        return f"127.0.0.1:{self.registry_port_file.read_text()}"
 
     @property
     def operator_image_file(self) -> Path:

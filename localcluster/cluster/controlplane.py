@@ -1,9 +1,10 @@
-"""The control plane: etcd, the API server, the controllers, DNS and our own two daemons.
+"""The control plane: etcd, the API server, the controllers, DNS, an image registry and our own daemons.
 
 Each has a cgroup and a log under its own name. No timing of Kubernetes is changed, so that what is measured
 here holds elsewhere.
 """
 
+import json
 import shutil
 import socket
 import sys
@@ -18,9 +19,12 @@ from localcluster.host.cgroups import Cgroup
 from localcluster.host.network import entering
 from localcluster.host.programs import Argument, wait_until
 from localcluster.host.tools import tools
-from localcluster.layout import API_PORT, CHECKOUT, CONTROL_ADDRESS, SERVICE_RANGE, Instance
+from localcluster.layout import API_PORT, CHECKOUT, CONTROL_ADDRESS, REGISTRY_PORT, SERVICE_RANGE, Instance
 
-COMPONENTS = ("forwarder", "etcd", "api", "controllers", "scheduler", "dns", "provisioner")
+COMPONENTS = (
+    *("forwarder", "etcd", "api", "controllers", "scheduler", "dns", "provisioner"),
+    *("registry", "registry-forwarder"),
+)
 
 # No forwarding: a name outside the cluster has no answer.
 _COREFILE = """\
@@ -42,17 +46,22 @@ def start_api(instance: Instance) -> None:
         instance.state / "code" / "localcluster",
         ignore=shutil.ignore_patterns("__pycache__"),
     )
-    with socket.create_server(("127.0.0.1", 0), backlog=socket.SOMAXCONN) as listener:
-        instance.port_file.write_text(str(listener.getsockname()[1]))
-        command = (
-            *entering(instance.control_netns),
-            *_our_daemon(instance, "forwarder"),
-            str(listener.fileno()),
-        )
-        _spawn(instance, "forwarder", command, pass_fds=[listener.fileno()])
+    _forward(instance, "forwarder", API_PORT, instance.port_file)
     # A cluster is never started from old data, so there is nothing for fsync to protect.
     _spawn_sealed(instance, "etcd", "etcd", f"--data-dir={instance.state / 'etcd'}", "--unsafe-no-fsync")
     _start_api_server(instance)
+
+
+def start_registry(instance: Instance) -> None:
+    config = {
+        "version": "0.1",
+        "log": {"level": "warn"},
+        "storage": {"filesystem": {"rootdirectory": str(instance.state / "registry")}},
+        "http": {"addr": f"{CONTROL_ADDRESS}:{REGISTRY_PORT}"},
+    }
+    (instance.state / "registry.yaml").write_text(json.dumps(config))
+    _spawn_sealed(instance, "registry", "docker-registry", "serve", instance.state / "registry.yaml")
+    _forward(instance, "registry-forwarder", REGISTRY_PORT, instance.registry_port_file)
 
 
 def wait_for_api(instance: Instance) -> None:
@@ -126,6 +135,9 @@ def _start_api_server(instance: Instance) -> None:
         "client-ca-file": pki / "ca.crt",
         "authorization-mode": "RBAC",
         "enable-admission-plugins": "OwnerReferencesPermissionEnforcement",
+        # The openshift scenario assigns UIDs with one.
+        "feature-gates": "MutatingAdmissionPolicy=true",
+        "runtime-config": "admissionregistration.k8s.io/v1beta1=true",
         "service-account-issuer": "https://kubernetes.default.svc.cluster.local",
         "service-account-key-file": pki / "service-accounts.key",
         "service-account-signing-key-file": pki / "service-accounts.key",
@@ -137,6 +149,15 @@ def _start_api_server(instance: Instance) -> None:
         "enable-aggregator-routing": "true",
     }
     _spawn_sealed(instance, "api", "kube-apiserver", *(f"--{flag}={value}" for flag, value in flags.items()))
+
+
+def _forward(instance: Instance, component: str, port: int, port_file: Path) -> None:
+    with socket.create_server(("127.0.0.1", 0), backlog=socket.SOMAXCONN) as listener:
+        port_file.write_text(str(listener.getsockname()[1]))
+        daemon = (*_our_daemon(instance, "forwarder"), str(listener.fileno()), str(port))
+        _spawn(
+            instance, component, (*entering(instance.control_netns), *daemon), pass_fds=[listener.fileno()]
+        )
 
 
 def _our_daemon(instance: Instance, module: str) -> tuple[Argument, ...]:

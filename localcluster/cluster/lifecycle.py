@@ -18,6 +18,7 @@ from localcluster.cluster.nodeconfig import write_node_config
 from localcluster.host import disks, network
 from localcluster.host.cache import locked
 from localcluster.host.cgroups import Cgroup
+from localcluster.host.programs import run
 from localcluster.images.oci import Image
 from localcluster.images.operator import VERSIONED_NAME, operator_image
 from localcluster.images.standins import DATABASES, PYTHON, pause_image, stand_in_image
@@ -63,6 +64,24 @@ def image(instance: Instance) -> str:
     return built.names[0]
 
 
+def push_stand_ins(instance: Instance) -> dict[str, str]:
+    """Put the servers' images in the registry. Returns their names there, by variable."""
+    controlplane.require_running(instance)
+    names = {recipe: f"{instance.registry}/{recipe.name.rpartition('/')[2]}" for recipe in DATABASES}
+    for recipe, name in names.items():
+        source = f"oci:{stand_in_image(recipe).layout}"
+        run(
+            "skopeo",
+            "copy",
+            "--preserve-digests",
+            "--dest-tls-verify=false",
+            source,
+            f"docker://{name}",
+            seconds=600,
+        )
+    return {recipe.variable: name for recipe, name in names.items()}
+
+
 def down(instance: Instance) -> None:
     with locked(instance.cgroup):
         _clear_away(instance)
@@ -91,6 +110,7 @@ def _create(instance: Instance, *, seed: Path) -> None:
     network.create_control_network(instance)
     disks.share_mounts(instance.volumes)
     controlplane.start_api(instance)
+    controlplane.start_registry(instance)
     for node in instance.nodes:
         write_node_config(node)
         copy_store(seed, node)

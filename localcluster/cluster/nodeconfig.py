@@ -4,7 +4,7 @@ import json
 
 from localcluster.host.tools import tools
 from localcluster.images.standins import PAUSE_IMAGE
-from localcluster.layout import CONTROL_ADDRESS, POD_RANGE, Node
+from localcluster.layout import CONTROL_ADDRESS, POD_RANGE, REGISTRY_PORT, Node
 
 # Scores for the out-of-memory killer are left alone here and below: lowering one needs CAP_SYS_RESOURCE.
 _CONTAINERD = """\
@@ -21,12 +21,18 @@ disabled_plugins = ["io.containerd.internal.v1.opt"]
 [plugins."io.containerd.grpc.v1.cri".cni]
   bin_dir = "{tools}"
   conf_dir = "{node.state}/cni"
+[plugins."io.containerd.grpc.v1.cri".registry]
+  config_path = "{node.state}/registries"
 """
 
 
 def write_node_config(node: Node) -> None:
-    for folder in ("cni", "lib", "log"):
+    registry = f"registries/{node.instance.registry}"
+    for folder in ("cni", "lib", "log", registry):
         (node.state / folder).mkdir(parents=True)
+    (node.state / registry / "hosts.toml").write_text(
+        f'server = "http://{CONTROL_ADDRESS}:{REGISTRY_PORT}"\n'
+    )
     containerd = _CONTAINERD.format(node=node, pause_image=PAUSE_IMAGE, tools=tools())
     (node.state / "containerd.toml").write_text(containerd)
     documents = {"cni/pods.conflist": _cni, "kubelet.json": _kubelet, "kube-proxy.json": _kube_proxy}

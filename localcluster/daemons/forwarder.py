@@ -1,4 +1,4 @@
-"""The one way in: relays connections from the host's loopback to the API server.
+"""The one way in: relays connections from the host's loopback to the API server or the registry.
 
 It runs inside the control namespace and inherits a socket that was opened on the host. A socket stays in the
 namespace that it was made in, so the two sides meet here with no route between them.
@@ -9,17 +9,17 @@ import sys
 from contextlib import suppress
 from threading import Thread
 
-from localcluster.layout import API_PORT, CONTROL_ADDRESS
+from localcluster.layout import CONTROL_ADDRESS
 
 
-def serve(listener: socket.socket) -> None:
+def serve(listener: socket.socket, port: int) -> None:
     while True:
         client, _ = listener.accept()
-        Thread(target=_relay, args=(client,), daemon=True).start()
+        Thread(target=_relay, args=(client, port), daemon=True).start()
 
 
-def _relay(client: socket.socket) -> None:
-    with client, suppress(OSError), socket.create_connection((CONTROL_ADDRESS, API_PORT)) as server:
+def _relay(client: socket.socket, port: int) -> None:
+    with client, suppress(OSError), socket.create_connection((CONTROL_ADDRESS, port)) as server:
         requests = Thread(target=_copy, args=(client, server), daemon=True)
         requests.start()
         _copy(server, client)
@@ -36,4 +36,4 @@ def _copy(source: socket.socket, target: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])))
+    serve(socket.socket(fileno=int(sys.argv[1])), int(sys.argv[2]))

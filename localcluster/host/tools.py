@@ -32,7 +32,7 @@ _FROM_DEBIAN: dict[str, dict[str, tuple[str, ...]]] = {
         "etcd-server": ("bin/etcd",),
     },
     # Trixie's runc needs glibc 2.38; everything here runs on 2.34.
-    "bookworm": {"runc": ("sbin/runc",)},
+    "bookworm": {"runc": ("sbin/runc",), "docker-registry": ("bin/docker-registry",)},
 }
 
 
@@ -42,7 +42,7 @@ def tools() -> Path:
 
 
 def _download(folder: Path) -> None:
-    report(f"Downloading Kubernetes {KUBERNETES_VERSION}, CoreDNS, etcd, containerd and runc")
+    report(f"Downloading Kubernetes {KUBERNETES_VERSION}, CoreDNS, etcd, containerd, runc and a registry")
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         prefix = Path(scratch, "conda")
         install_conda(list(_FROM_CONDA), target=prefix, runs_at=prefix)

@@ -36,7 +36,7 @@ def operator_image() -> Image:
         inputs = f"{base.digest} {digest_of_files(context)}"
         if not stamp.exists() or stamp.read_text() != inputs:
             stamp.unlink(missing_ok=True)
-            _build(context, base=base)
+            _build(context)
             stamp.write_text(inputs)
     content = Image(_LAYOUT, ()).digest.removeprefix("sha256:")[:12]
     return Image(_LAYOUT, (f"{VERSIONED_NAME}-{content}", VERSIONED_NAME))
@@ -58,16 +58,21 @@ def digest_of_files(folder: Path) -> str:
     return hashlib.sha256(repr(listing).encode()).hexdigest()
 
 
-def _build(context: Path, *, base: Image) -> None:
-    report("Building the operator's image")
+def build_or_push(command: str, *arguments: str) -> None:
+    """`buildah build` or `buildah push`, with the stand-in as the base image and the same cached layers."""
     # Downloads inside the build trust what the host trusts, for the sake of proxies and mirrors.
     host_bundle = Path(ssl.get_default_verify_paths().cafile or _CA_BUNDLE).resolve()
-    _buildah(
-        *("build", "--layers", "--isolation=chroot", f"--tag={VERSIONED_NAME}"),
-        f"--build-arg=BASE_IMAGE=oci:{base.layout}",
+    for_builds = (
+        *("--layers", "--isolation=chroot"),
+        f"--build-arg=BASE_IMAGE=oci:{stand_in_image(PYTHON).layout}",
         f"--volume={host_bundle}:{_CA_BUNDLE}:ro",
-        str(context),
     )
+    _buildah(command, *(for_builds if command == "build" else ()), *arguments)
+
+
+def _build(context: Path) -> None:
+    report("Building the operator's image")
+    build_or_push("build", f"--tag={VERSIONED_NAME}", str(context))
     _export()
 
 
