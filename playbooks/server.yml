@@ -19,6 +19,7 @@
       register: plan
 
   roles:
+    - pods
     - settings
     - tls
     - credentials
@@ -28,7 +29,7 @@
     - backup_schedule
 
   post_tasks:
-    - name: Status shows the version and the last backup
+    - name: Status shows the version, a pending update and the last backup
       ansible.builtin.set_stats:
         aggregate: false
         data:
@@ -36,4 +37,5 @@
       vars:
         reported:
           version: "{{ plan.settings.version }}"
+          pendingUpdate: "{{ pods_settled.pending }}"
           lastSuccessfulBackupTime: "{{ plan.found.last_backup or server.status.lastSuccessfulBackupTime | default(none) }}"

@@ -116,7 +116,10 @@ class ServerSpec(Model):
     """The release series, quoted: "8.0" or "8.4" for MySQL; "10.11", "11.4" or "11.8" for MariaDB.
     Default: the newest at creation, which is then kept."""
     image: str | None = Field(default=None, max_length=512, pattern=r"^[A-Za-z0-9][-A-Za-z0-9._:/@]*$")
-    """The server's image, which must be of that series. Default: the official image."""
+    """The server's image, which must be of that series.
+    Default: the operator's at creation, which is then kept."""
+    update_token: str | None = Field(default=None, max_length=64)
+    """Any new value, such as the time, takes the update that status.pendingUpdate describes."""
     storage: Storage = Storage()
     """Each member's persistent volume."""
     my_cnf: str = Field(default="", max_length=MAX_MY_CNF_LENGTH)

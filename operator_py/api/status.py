@@ -66,6 +66,8 @@ class ServerStatus(Model):
     """The pod that is to take writes. Differs from currentPrimary during a promotion."""
     version: str | None = None
     """The release series that the server runs."""
+    pending_update: str | None = None
+    """What the operator would change in the pods, and holds back until spec.updateToken changes."""
     replication: ReplicationStatus | None = None
     """The members and their progress."""
     last_successful_backup_time: Timestamp | None = None
@@ -74,4 +76,4 @@ class ServerStatus(Model):
     """The generation that every condition describes."""
     conditions: Conditions = []
     """Ready: a client can log in and write. Healthy: every member is in its place.
-    Reconciled: the spec was applied. UpToDate: every pod was started from it."""
+    Reconciled: the spec was applied. UpToDate: every pod was started from it, and no update is pending."""

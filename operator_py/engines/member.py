@@ -1,6 +1,6 @@
 """What is said to a member in the same words on both engines.
 
-The lock, the table and the accounts named here are shared with the pod's own scripts in the `config` role.
+The lock, the table and the accounts named here are shared with the pod's own scripts in the `pods` role.
 """
 
 from collections.abc import Mapping

@@ -11,13 +11,13 @@ from operator_py.api.quantity import to_bytes
 from operator_py.api.server import BackupPolicy, ServerSpec
 from operator_py.engines import ENGINES
 from operator_py.kube.objects import CONFIG_MAP, SECRET, STATEFUL_SET, Object, dig
-from operator_py.plan import checks, ownership, passwords, volumes
+from operator_py.plan import checks, ownership, passwords, pods, volumes
 from operator_py.plan.certificates import host_names
 from operator_py.plan.my_cnf import MyCnf
 from operator_py.plan.platform import Platform
 from operator_py.plan.refusal import RefusalError
 from operator_py.plan.schedule import check_time_zone, checked_schedule
-from operator_py.plan.settings import accept
+from operator_py.plan.settings import accept, stored_state
 from operator_py.plan.sizing import DEFAULT_RESOURCES, Sizing, check_memory
 from operator_py.plan.survey import CRON_JOB, Survey
 
@@ -47,6 +47,14 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
     sizing = Sizing.of(resources, to_bytes(volume_size))
     shown_version = dig(resource, "status.version")
     settings = accept(names, spec, found, my_cnf, binlog_bytes=sizing.binlogs, shown_version=shown_version)
+    prepared = pods.prepare(
+        resource,
+        spec,
+        stored_state(names, found).get(pods.PODS_KEY),
+        series=settings.version,
+        default_image=platform.server_image(names.kind, settings.version) or engine.images[settings.version],
+        on_openshift=found.on_openshift,
+    )
 
     return {
         "name": names.server,
@@ -56,9 +64,9 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
         **_identity(resource, names),
         "spec": spec.to_json(),
         "settings": settings.to_json(),
-        "image": spec.image
-        or platform.server_image(names.kind, settings.version)
-        or engine.images[settings.version],
+        "image": prepared["image"],
+        "pods": prepared,
+        "on_openshift": found.on_openshift,
         "operator_image": platform.operator_image,
         "members": _members(resource, spec, found.get(STATEFUL_SET, names.server)),
         "resources": resources.to_json(),

@@ -20,11 +20,10 @@ def accept(
     binlog_bytes: int,
     shown_version: str | None,
 ) -> Settings:
-    state = dig(found.get(CONFIG_MAP, names.of("state")), "data", {})
-    has_data = bool(data_claims(names, found) or found.get(STATEFUL_SET, names.server))
-    before = Settings.model_validate_json(state[SETTINGS_KEY]) if has_data and SETTINGS_KEY in state else None
+    state = stored_state(names, found)
+    before = Settings.model_validate_json(state[SETTINGS_KEY]) if SETTINGS_KEY in state else None
     version = spec.version or (before.version if before else shown_version)
-    if version is None and has_data:
+    if version is None and _has_data(names, found):
         raise RefusalError(
             "UnknownVersion",
             f"The volumes exist, but the ConfigMap {names.of('state')} that knew their series is gone; "
@@ -44,6 +43,16 @@ def accept(
     if before and RECORD_KEY in state:
         _check_fits_the_data(settings, before)
     return settings
+
+
+def stored_state(names: Names, found: Survey) -> dict[str, str]:
+    """The entries of `N-state`. They bind nobody once the data that they describe is gone."""
+    entries: dict[str, str] = dig(found.get(CONFIG_MAP, names.of("state")), "data", {})
+    return entries if _has_data(names, found) else {}
+
+
+def _has_data(names: Names, found: Survey) -> bool:
+    return bool(data_claims(names, found) or found.get(STATEFUL_SET, names.server))
 
 
 def _supported(kind: str, version: str | None) -> str:

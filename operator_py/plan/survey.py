@@ -17,6 +17,7 @@ class Survey:
     """What exists under the names that the server needs, whoever it belongs to."""
     referenced_secrets: dict[str, Object] = field(default_factory=dict)
     missing_storage_classes: frozenset[str] = frozenset()
+    on_openshift: bool = False
 
     def get(self, kind: Kind, name: str) -> Object | None:
         return self.objects.get((kind, name))
@@ -48,6 +49,7 @@ def survey(client: Client, names: Names, spec: ServerSpec) -> Survey:
             ref.name: found for ref in references if ref and (found := read(SECRET, ref.name))
         },
         missing_storage_classes=frozenset(name for name in classes if _lacks_storage_class(client, name)),
+        on_openshift=client.kind_of("security.openshift.io", "v1", "securitycontextconstraints") is not None,
     )
 
 

@@ -118,6 +118,8 @@ def _currency(resource: Object, members: list[Member], revision: str | None) -> 
             f"{', '.join(outdated)} started from an earlier spec; delete one pod at a time, the primary last."
         )
         return _Verdict(False, "RestartNeeded", message)
+    if pending := dig(resource, "status.pendingUpdate"):
+        return _Verdict(False, "UpdatePending", pending)
     return _Verdict(True, "Current", "Every pod was started from the present spec.")
 
 

@@ -7,3 +7,7 @@ argument_specs:
         description: The server's plan, as dba.operator.plan returns it.
         type: dict
         required: true
+      pods_settled:
+        description: What the pods role has settled on.
+        type: dict
+        required: true

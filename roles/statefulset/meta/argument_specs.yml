@@ -7,19 +7,7 @@ argument_specs:
         description: The server's plan, as dba.operator.plan returns it.
         type: dict
         required: true
-      config_files:
-        description: The files of the config role, whose checksum marks pods that run older ones.
-        type: dict
-        required: true
-      statefulset_termination_grace_seconds:
-        description: How long a member may take to hand over and shut down.
-        type: int
-        default: 120
-      pod_security:
-        description: The pods' security context.
-        type: dict
-        required: true
-      container_security:
-        description: The containers' security context.
+      pods_settled:
+        description: What the pods role has settled on.
         type: dict
         required: true

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from operator_py.api.names import Names
-from operator_py.plan import certificates, passwords, yaml_text
+from operator_py.plan import certificates, passwords, pods, yaml_text
 from operator_py.plan.binding import binding
 
 
@@ -23,5 +23,6 @@ class FilterModule:
             "binding": application_binding,
             "certificates": certificates.ensure,
             "quoted": yaml_text.quoted,
+            "settle_pods": pods.settle,
             "with_generated": with_generated,
         }

@@ -1,0 +1,2 @@
+---
+pods_termination_grace_seconds: 120

@@ -1,2 +1,0 @@
----
-statefulset_termination_grace_seconds: 120
