@@ -42,6 +42,7 @@ from operator_py.topology.snapshot import SLOW_SECONDS, Member, Snapshot, that_m
 from operator_py.topology.state import State
 from operator_py.topology.steps import Step, describe
 from operator_py.topology.trimmer import Trimmer
+from operator_py.topology.upgrade_gate import is_worth_waiting_for
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +63,8 @@ class ServerLoop:
     ) -> None:
         self.key = Key.of(resource)
         self.last_round = time.monotonic()
+        self.is_promoting: bool | None = None
+        """None until the first round."""
         self._kind = Kind.of(resource)
         self._names = Names.of_server(resource)
         self._engine = ENGINES[self._kind.kind]
@@ -98,6 +101,7 @@ class ServerLoop:
                 self._complain(error)
                 pause = 1.0
             self.last_round = time.monotonic()
+            self.is_promoting = is_worth_waiting_for(self._state.record.promotion, time.time())
             self._woken.wait(pause)
         self._observer.close()
         self._trimmer.close()

@@ -1,5 +1,6 @@
 """Keeps one loop running for each server, for as long as this process holds the topology's Lease."""
 
+import os
 import threading
 import time
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from operator_py.kube.lease import Leader
 from operator_py.kube.objects import Key
 from operator_py.topology.cache import Cache
 from operator_py.topology.server_loop import ServerLoop
+from operator_py.topology.upgrade_gate import NAME_VARIABLE, UpgradeGate
 
 _API_SECONDS = 4.0
 _STUCK_SECONDS = 90.0
@@ -24,6 +26,8 @@ class Supervisor:
         # Shorter than the runtime's: when the leader's node also held a primary, writes wait for this.
         self._leader = Leader(client, lease, duration=8, renew_deadline=6, retry=1) if lease else None
         self._loops: dict[str, ServerLoop] = {}
+        name = os.environ.get(NAME_VARIABLE)
+        self._gate = UpgradeGate(self._client, Key(client.namespace, name)) if name else None
 
     @property
     def alive(self) -> bool:
@@ -39,8 +43,11 @@ class Supervisor:
             while self._is_leader() and not stop.is_set():
                 if self._cache.is_synced:
                     self._match_servers()
+                    self._report_promotions()
                 time.sleep(0.1)  # not `stop.wait`, which deadlocks if the signal handler interrupts it
             self._stop_loops()
+            if self._gate:
+                self._gate.forget()
         if self._leader:
             self._leader.release()
         self._cache.stop()
@@ -57,6 +64,11 @@ class Supervisor:
             self._loops[uid] = ServerLoop(
                 servers[uid], self._client, self._cache, self._recorder, self._is_leader
             )
+
+    def _report_promotions(self) -> None:
+        loops = self._loops.values()
+        if self._gate and all(loop.is_promoting is not None for loop in loops):
+            self._gate.report(sorted(loop.key for loop in loops if loop.is_promoting))
 
     def _stop_loops(self) -> None:
         loops, self._loops = list(self._loops.values()), {}
