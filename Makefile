@@ -15,7 +15,7 @@ endif
 
 step = @printf '\n== %s (%s)\n' '$(1)' "$$(date +%T)"
 
-.PHONY: help run test lint unit scenarios chaos bench generate down deploy cluster venv
+.PHONY: help run test lint unit scenarios chaos bench generate release down deploy cluster venv
 
 help:
 	@sed -nE 's/^([a-z]+):.*## (.*)/make \1\t\2/p' Makefile | expand -t 17
@@ -56,6 +56,9 @@ bench: deploy ## Measure the figures in docs/performance.md
 
 generate: venv ## Write bundle/ and docs/api.md from the API models
 	python -m operator_py.packaging
+
+release: venv ## Build and push VERSION=1.2.3 with its bundle and catalog
+	python -m operator_py.packaging --release='$(VERSION)'
 
 deploy: cluster ## Build the operator and run it in the cluster
 	$(call step,Deploying the operator)

@@ -13,6 +13,7 @@ spec:
     limits: {memory: 1Gi}
   myCnf: |
     max_connections = 300
+  backup: true
   backupPolicy:
     schedule: "0 2 * * *"
     timeZone: Etc/UTC

@@ -85,7 +85,12 @@ spec:
                 maxLength: 512
                 pattern: ^[A-Za-z0-9][-A-Za-z0-9._:/@]*$
                 type: string
-                description: 'The server''s image, which must be of that series. Default: the official image.'
+                description: 'The server''s image, which must be of that series. Default: the operator''s at creation,
+                  which is then kept.'
+              updateToken:
+                maxLength: 64
+                type: string
+                description: Any new value, such as the time, takes the update that status.pendingUpdate describes.
               storage:
                 properties:
                   size:
@@ -1103,6 +1108,9 @@ spec:
               version:
                 type: string
                 description: The release series that the server runs.
+              pendingUpdate:
+                type: string
+                description: What the operator would change in the pods, and holds back until spec.updateToken changes.
               replication:
                 properties:
                   members:
@@ -1147,7 +1155,7 @@ spec:
                 description: The generation that every condition describes.
               conditions:
                 description: 'Ready: a client can log in and write. Healthy: every member is in its place. Reconciled:
-                  the spec was applied. UpToDate: every pod was started from it.'
+                  the spec was applied. UpToDate: every pod was started from it, and no update is pending.'
                 items:
                   properties:
                     type:

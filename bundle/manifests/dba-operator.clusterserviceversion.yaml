@@ -15,7 +15,10 @@ metadata:
           "spec": {
             "replicas": 3,
             "version": "8.0",
-            "backup": true
+            "backup": true,
+            "replication": {
+              "autoFailover": true
+            }
           }
         },
         {
@@ -40,27 +43,56 @@ metadata:
               }
             },
             "myCnf": "max_connections = 300\n",
+            "backup": true,
             "backupPolicy": {
               "schedule": "0 2 * * *",
               "timeZone": "Etc/UTC"
+            },
+            "replication": {
+              "autoFailover": true
             }
           }
         }
       ]
-    capabilities: Basic Install
+    capabilities: Seamless Upgrades
     categories: Database
     containerImage: localhost/dba-operator:0.1.0
     description: An automated DBA for MariaDB and MySQL
+    operatorframework.io/suggested-namespace: dba-operator
+    features.operators.openshift.io/disconnected: 'false'
+    features.operators.openshift.io/proxy-aware: 'true'
+    features.operators.openshift.io/fips-compliant: 'false'
+    features.operators.openshift.io/tls-profiles: 'false'
+    features.operators.openshift.io/token-auth-aws: 'false'
+    features.operators.openshift.io/token-auth-azure: 'false'
+    features.operators.openshift.io/token-auth-gcp: 'false'
 spec:
   displayName: DBA Operator
   description: |
     A short manifest becomes a replicated, backed-up MySQL or MariaDB server.
 
-    - One writable primary, and read-only semi-synchronous replicas over TLS.
-    - Services for writes and reads, and a Secret in Service Binding form.
-    - Scheduled, checksummed backups.
-    - Database pods run the stock image, under the restricted security level.
+    - **Failover in seconds** that loses no acknowledged commit. Where no promotion is provably safe, the operator waits
+      and says what for.
+    - **Members heal themselves** from a physical copy, and a server scales between one and seven of them under load.
+    - **Services** for writes and for reads, TLS, and a Secret in Service Binding form.
+    - **Scheduled, checksummed backups.**
+    - **Stock images** under the restricted security level, with any UID.
+
+    ## Getting started
+
+    Create a MariaDB or a MySQL. When its phase is Running, the Secret `<name>-app` has the host, account and CA that
+    an application needs.
+
+    ## Upgrading and removing
+
+    Upgrading the operator restarts no database and changes no server's image. A server shows an update in
+    `status.pendingUpdate` until its owner takes it. Removing the operator leaves databases running, without failover.
+    Deleting a server keeps its volumes, passwords and backups.
+  icon:
+  - base64data: PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+CiAgPHBhdGggZD0iTTMyIDIgNTcgMTF2MjBjMCAxNS0xMCAyNi0yNSAzMUMxNyA1NyA3IDQ2IDcgMzFWMTF6IiBmaWxsPSIjMTQ0NTZiIi8+CiAgPHBhdGggZD0iTTE5IDE5djIyYzAgMyA2IDUgMTMgNXMxMy0yIDEzLTVWMTl6IiBmaWxsPSIjZmZmIi8+CiAgPGVsbGlwc2UgY3g9IjMyIiBjeT0iMTkiIHJ4PSIxMyIgcnk9IjUiIGZpbGw9IiM2ZmQzYjgiLz4KICA8cGF0aCBkPSJNMTkgMjdjMCAzIDYgNSAxMyA1czEzLTIgMTMtNU0xOSAzNGMwIDMgNiA1IDEzIDVzMTMtMiAxMy01IiBmaWxsPSJub25lIiBzdHJva2U9IiMxNDQ1NmIiIHN0cm9rZS13aWR0aD0iMiIvPgo8L3N2Zz4K
+    mediatype: image/svg+xml
   version: 0.1.0
+  maturity: alpha
   minKubeVersion: 1.29.0
   provider:
     name: dba-operator
@@ -68,6 +100,9 @@ spec:
   - database
   - mariadb
   - mysql
+  - replication
+  - failover
+  - backup
   installModes:
   - type: OwnNamespace
     supported: true
@@ -88,6 +123,9 @@ spec:
       - kind: StatefulSet
         name: ''
         version: v1
+      - kind: Pod
+        name: ''
+        version: v1
       - kind: Service
         name: ''
         version: v1
@@ -105,75 +143,300 @@ spec:
         version: v1
       specDescriptors:
       - path: replicas
+        displayName: Replicas
         description: The number of members, the primary included. Default 1.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:podCount
       - path: version
+        displayName: Version
         description: 'The release series, quoted: "8.0" or "8.4" for MySQL; "10.11", "11.4" or "11.8" for MariaDB.
           Default: the newest at creation, which is then kept.'
-      - path: image
-        description: 'The server''s image, which must be of that series. Default: the official image.'
       - path: storage
+        displayName: Storage
         description: Each member's persistent volume.
-      - path: myCnf
-        description: Option-file text for the server. Options that the operator owns are refused by name.
+      - path: storage.size
+        displayName: Size
+        description: The size of each member's volume. Default 10Gi.
+      - path: storage.storageClassName
+        displayName: Storage Class Name
+        description: 'The volumes'' StorageClass. Default: the cluster''s.'
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:StorageClass
       - path: database
+        displayName: Database
         description: The application's schema. Default app. Fixed at creation.
       - path: username
+        displayName: Username
         description: The application's account, with all privileges on that schema. Default app. Fixed at creation.
-      - path: rootPasswordSecretKeyRef
-        description: Root's password. Generated when absent.
-      - path: passwordSecretKeyRef
-        description: The application's password. Generated when absent.
       - path: backup
+        displayName: Backup
         description: 'Whether scheduled backups run. Default: true when backupPolicy is given.'
       - path: backupPolicy
+        displayName: Backup Policy
         description: When and where to back up.
+      - path: backupPolicy.schedule
+        displayName: Schedule
+        description: When to back up, in cron's five fields. Default "0 2 * * *".
+      - path: backupPolicy.timeZone
+        displayName: Time Zone
+        description: The schedule's time zone, such as Europe/Helsinki. Default Etc/UTC.
+      - path: backupPolicy.storage
+        displayName: Storage
+        description: Where backups are kept.
+      - path: backupPolicy.storage.persistentVolumeClaim
+        displayName: Persistent Volume Claim
+        description: A volume of the server's own, which outlives the server.
+      - path: backupPolicy.storage.persistentVolumeClaim.resources
+        displayName: Resources
+        description: 'The volume''s size. Default: that of a member''s volume.'
+      - path: backupPolicy.storage.persistentVolumeClaim.resources.requests
+        displayName: Requests
+        description: What the volume must provide.
+      - path: backupPolicy.storage.persistentVolumeClaim.resources.requests.storage
+        displayName: Storage
+        description: The volume's size.
+      - path: backupPolicy.storage.persistentVolumeClaim.storageClassName
+        displayName: Storage Class Name
+        description: 'The volume''s StorageClass. Default: that of the members'' volumes.'
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:StorageClass
+      - path: backupPolicy.storage.persistentVolumeClaim.accessModes
+        displayName: Access Modes
+        description: The volume's access modes. Default ReadWriteOnce.
+      - path: image
+        displayName: Image
+        description: 'The server''s image, which must be of that series. Default: the operator''s at creation, which
+          is then kept.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: updateToken
+        displayName: Update Token
+        description: Any new value, such as the time, takes the update that status.pendingUpdate describes.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: myCnf
+        displayName: Server Options
+        description: Option-file text for the server. Options that the operator owns are refused by name.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: rootPasswordSecretKeyRef
+        displayName: Root Password
+        description: Root's password. Generated when absent.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: rootPasswordSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: rootPasswordSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: passwordSecretKeyRef
+        displayName: Password
+        description: The application's password. Generated when absent.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: passwordSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: passwordSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
       - path: replication
+        displayName: Replication
         description: How members replicate and fail over.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: replication.serverIdStartIndex
+        displayName: Server ID Start Index
+        description: The server_id of the first member; the others count up from it. Default 10. Fixed at creation.
+      - path: replication.gtidDomainId
+        displayName: GTID Domain ID
+        description: MariaDB's gtid_domain_id. Default 0. Fixed at creation. MySQL has none.
+      - path: replication.durability
+        displayName: Durability
+        description: 'When no replica can acknowledge a commit, Strict stops writes and Preferred goes on with one
+          copy. Default: Preferred for two members, Strict for more.'
+      - path: replication.autoFailover
+        displayName: Auto Failover
+        description: Whether a replica is promoted when the primary is lost. Default true.
+      - path: replication.maxLagSeconds
+        displayName: Max Lag Seconds
+        description: A replica that is further behind than this serves no reads. Default 30.
       - path: resources
+        displayName: Resources
         description: 'The server''s CPU and memory. Its memory settings follow the limit, or else the request. Default:
           requests of 100m and 512Mi, and a limit of 1Gi.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:resourceRequirements
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: affinity
+        displayName: Affinity
         description: Where members run. By default they prefer different nodes.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: affinity.nodeAffinity
+        displayName: Node Affinity
+        description: Nodes to run on.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:nodeAffinity
+      - path: affinity.podAffinity
+        displayName: Pod Affinity
+        description: Pods to run beside.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:podAffinity
+      - path: affinity.podAntiAffinity
+        displayName: Pod Anti Affinity
+        description: Pods to keep away from. Replaces the default, which prefers one member per node.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:podAntiAffinity
       - path: nodeSelector
+        displayName: Node Selector
         description: Labels that the nodes of members and backups must have.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: tolerations
+        displayName: Tolerations
         description: Taints that members and backups tolerate.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: topologySpreadConstraints
+        displayName: Topology Spread Constraints
         description: How members spread over zones or other locations.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: priorityClassName
+        displayName: Priority Class Name
         description: The members' PriorityClass.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: imagePullSecrets
+        displayName: Image Pull Secrets
         description: Secrets for pulling images.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: podMetadata
+        displayName: Pod Metadata
         description: Labels and annotations for the members' pods.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: podMetadata.labels
+        displayName: Labels
+        description: Labels to add.
+      - path: podMetadata.annotations
+        displayName: Annotations
+        description: Annotations to add.
       - path: primaryService
+        displayName: Primary Service
         description: The Service for writes.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: primaryService.type
+        displayName: Type
+        description: The Service's type. Default ClusterIP.
+      - path: primaryService.metadata
+        displayName: Metadata
+        description: Labels and annotations for the Service.
+      - path: primaryService.metadata.labels
+        displayName: Labels
+        description: Labels to add.
+      - path: primaryService.metadata.annotations
+        displayName: Annotations
+        description: Annotations to add.
+      - path: primaryService.externalTrafficPolicy
+        displayName: External Traffic Policy
+        description: How outside traffic is routed, for NodePort and LoadBalancer.
+      - path: primaryService.loadBalancerClass
+        displayName: Load Balancer Class
+        description: The load balancer's implementation.
+      - path: primaryService.loadBalancerSourceRanges
+        displayName: Load Balancer Source Ranges
+        description: The client networks that the load balancer admits.
       - path: secondaryService
+        displayName: Secondary Service
         description: The Service for reads.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: secondaryService.type
+        displayName: Type
+        description: The Service's type. Default ClusterIP.
+      - path: secondaryService.metadata
+        displayName: Metadata
+        description: Labels and annotations for the Service.
+      - path: secondaryService.metadata.labels
+        displayName: Labels
+        description: Labels to add.
+      - path: secondaryService.metadata.annotations
+        displayName: Annotations
+        description: Annotations to add.
+      - path: secondaryService.externalTrafficPolicy
+        displayName: External Traffic Policy
+        description: How outside traffic is routed, for NodePort and LoadBalancer.
+      - path: secondaryService.loadBalancerClass
+        displayName: Load Balancer Class
+        description: The load balancer's implementation.
+      - path: secondaryService.loadBalancerSourceRanges
+        displayName: Load Balancer Source Ranges
+        description: The client networks that the load balancer admits.
       statusDescriptors:
       - path: phase
+        displayName: Phase
         description: Running when all is well. Otherwise Pending, Starting, Degraded, Unavailable or Failed.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
       - path: replicas
+        displayName: Replicas
         description: The members that have a pod.
       - path: availableReplicas
+        displayName: Available Replicas
         description: The members that are in their place, the primary included.
       - path: selector
+        displayName: Selector
         description: The label selector of the members' pods.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:hidden
       - path: currentPrimary
+        displayName: Current Primary
         description: The pod that takes writes.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Pod
       - path: targetPrimary
+        displayName: Target Primary
         description: The pod that is to take writes. Differs from currentPrimary during a promotion.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Pod
       - path: version
+        displayName: Version
         description: The release series that the server runs.
+      - path: pendingUpdate
+        displayName: Pending Update
+        description: What the operator would change in the pods, and holds back until spec.updateToken changes.
       - path: replication
+        displayName: Replication
         description: The members and their progress.
+      - path: replication.members
+        displayName: Members
+        description: Every member.
+      - path: replication.clearedReplicas
+        displayName: Cleared Replicas
+        description: How many members must exist for now. Above spec.replicas while leaving members hand over.
       - path: lastSuccessfulBackupTime
+        displayName: Last Successful Backup Time
         description: When the last scheduled backup was completed.
       - path: observedGeneration
+        displayName: Observed Generation
         description: The generation that every condition describes.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:hidden
       - path: conditions
+        displayName: Conditions
         description: 'Ready: a client can log in and write. Healthy: every member is in its place. Reconciled: the
-          spec was applied. UpToDate: every pod was started from it.'
+          spec was applied. UpToDate: every pod was started from it, and no update is pending.'
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
     - name: mariadbs.db.example.com
       kind: MariaDB
       version: v1
@@ -183,6 +446,9 @@ spec:
       - kind: StatefulSet
         name: ''
         version: v1
+      - kind: Pod
+        name: ''
+        version: v1
       - kind: Service
         name: ''
         version: v1
@@ -200,75 +466,300 @@ spec:
         version: v1
       specDescriptors:
       - path: replicas
+        displayName: Replicas
         description: The number of members, the primary included. Default 1.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:podCount
       - path: version
+        displayName: Version
         description: 'The release series, quoted: "8.0" or "8.4" for MySQL; "10.11", "11.4" or "11.8" for MariaDB.
           Default: the newest at creation, which is then kept.'
-      - path: image
-        description: 'The server''s image, which must be of that series. Default: the official image.'
       - path: storage
+        displayName: Storage
         description: Each member's persistent volume.
-      - path: myCnf
-        description: Option-file text for the server. Options that the operator owns are refused by name.
+      - path: storage.size
+        displayName: Size
+        description: The size of each member's volume. Default 10Gi.
+      - path: storage.storageClassName
+        displayName: Storage Class Name
+        description: 'The volumes'' StorageClass. Default: the cluster''s.'
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:StorageClass
       - path: database
+        displayName: Database
         description: The application's schema. Default app. Fixed at creation.
       - path: username
+        displayName: Username
         description: The application's account, with all privileges on that schema. Default app. Fixed at creation.
-      - path: rootPasswordSecretKeyRef
-        description: Root's password. Generated when absent.
-      - path: passwordSecretKeyRef
-        description: The application's password. Generated when absent.
       - path: backup
+        displayName: Backup
         description: 'Whether scheduled backups run. Default: true when backupPolicy is given.'
       - path: backupPolicy
+        displayName: Backup Policy
         description: When and where to back up.
+      - path: backupPolicy.schedule
+        displayName: Schedule
+        description: When to back up, in cron's five fields. Default "0 2 * * *".
+      - path: backupPolicy.timeZone
+        displayName: Time Zone
+        description: The schedule's time zone, such as Europe/Helsinki. Default Etc/UTC.
+      - path: backupPolicy.storage
+        displayName: Storage
+        description: Where backups are kept.
+      - path: backupPolicy.storage.persistentVolumeClaim
+        displayName: Persistent Volume Claim
+        description: A volume of the server's own, which outlives the server.
+      - path: backupPolicy.storage.persistentVolumeClaim.resources
+        displayName: Resources
+        description: 'The volume''s size. Default: that of a member''s volume.'
+      - path: backupPolicy.storage.persistentVolumeClaim.resources.requests
+        displayName: Requests
+        description: What the volume must provide.
+      - path: backupPolicy.storage.persistentVolumeClaim.resources.requests.storage
+        displayName: Storage
+        description: The volume's size.
+      - path: backupPolicy.storage.persistentVolumeClaim.storageClassName
+        displayName: Storage Class Name
+        description: 'The volume''s StorageClass. Default: that of the members'' volumes.'
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:StorageClass
+      - path: backupPolicy.storage.persistentVolumeClaim.accessModes
+        displayName: Access Modes
+        description: The volume's access modes. Default ReadWriteOnce.
+      - path: image
+        displayName: Image
+        description: 'The server''s image, which must be of that series. Default: the operator''s at creation, which
+          is then kept.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: updateToken
+        displayName: Update Token
+        description: Any new value, such as the time, takes the update that status.pendingUpdate describes.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: myCnf
+        displayName: Server Options
+        description: Option-file text for the server. Options that the operator owns are refused by name.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: rootPasswordSecretKeyRef
+        displayName: Root Password
+        description: Root's password. Generated when absent.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: rootPasswordSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: rootPasswordSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: passwordSecretKeyRef
+        displayName: Password
+        description: The application's password. Generated when absent.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: passwordSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: passwordSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
       - path: replication
+        displayName: Replication
         description: How members replicate and fail over.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: replication.serverIdStartIndex
+        displayName: Server ID Start Index
+        description: The server_id of the first member; the others count up from it. Default 10. Fixed at creation.
+      - path: replication.gtidDomainId
+        displayName: GTID Domain ID
+        description: MariaDB's gtid_domain_id. Default 0. Fixed at creation. MySQL has none.
+      - path: replication.durability
+        displayName: Durability
+        description: 'When no replica can acknowledge a commit, Strict stops writes and Preferred goes on with one
+          copy. Default: Preferred for two members, Strict for more.'
+      - path: replication.autoFailover
+        displayName: Auto Failover
+        description: Whether a replica is promoted when the primary is lost. Default true.
+      - path: replication.maxLagSeconds
+        displayName: Max Lag Seconds
+        description: A replica that is further behind than this serves no reads. Default 30.
       - path: resources
+        displayName: Resources
         description: 'The server''s CPU and memory. Its memory settings follow the limit, or else the request. Default:
           requests of 100m and 512Mi, and a limit of 1Gi.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:resourceRequirements
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: affinity
+        displayName: Affinity
         description: Where members run. By default they prefer different nodes.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: affinity.nodeAffinity
+        displayName: Node Affinity
+        description: Nodes to run on.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:nodeAffinity
+      - path: affinity.podAffinity
+        displayName: Pod Affinity
+        description: Pods to run beside.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:podAffinity
+      - path: affinity.podAntiAffinity
+        displayName: Pod Anti Affinity
+        description: Pods to keep away from. Replaces the default, which prefers one member per node.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:podAntiAffinity
       - path: nodeSelector
+        displayName: Node Selector
         description: Labels that the nodes of members and backups must have.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: tolerations
+        displayName: Tolerations
         description: Taints that members and backups tolerate.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: topologySpreadConstraints
+        displayName: Topology Spread Constraints
         description: How members spread over zones or other locations.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: priorityClassName
+        displayName: Priority Class Name
         description: The members' PriorityClass.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: imagePullSecrets
+        displayName: Image Pull Secrets
         description: Secrets for pulling images.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: podMetadata
+        displayName: Pod Metadata
         description: Labels and annotations for the members' pods.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: podMetadata.labels
+        displayName: Labels
+        description: Labels to add.
+      - path: podMetadata.annotations
+        displayName: Annotations
+        description: Annotations to add.
       - path: primaryService
+        displayName: Primary Service
         description: The Service for writes.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: primaryService.type
+        displayName: Type
+        description: The Service's type. Default ClusterIP.
+      - path: primaryService.metadata
+        displayName: Metadata
+        description: Labels and annotations for the Service.
+      - path: primaryService.metadata.labels
+        displayName: Labels
+        description: Labels to add.
+      - path: primaryService.metadata.annotations
+        displayName: Annotations
+        description: Annotations to add.
+      - path: primaryService.externalTrafficPolicy
+        displayName: External Traffic Policy
+        description: How outside traffic is routed, for NodePort and LoadBalancer.
+      - path: primaryService.loadBalancerClass
+        displayName: Load Balancer Class
+        description: The load balancer's implementation.
+      - path: primaryService.loadBalancerSourceRanges
+        displayName: Load Balancer Source Ranges
+        description: The client networks that the load balancer admits.
       - path: secondaryService
+        displayName: Secondary Service
         description: The Service for reads.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: secondaryService.type
+        displayName: Type
+        description: The Service's type. Default ClusterIP.
+      - path: secondaryService.metadata
+        displayName: Metadata
+        description: Labels and annotations for the Service.
+      - path: secondaryService.metadata.labels
+        displayName: Labels
+        description: Labels to add.
+      - path: secondaryService.metadata.annotations
+        displayName: Annotations
+        description: Annotations to add.
+      - path: secondaryService.externalTrafficPolicy
+        displayName: External Traffic Policy
+        description: How outside traffic is routed, for NodePort and LoadBalancer.
+      - path: secondaryService.loadBalancerClass
+        displayName: Load Balancer Class
+        description: The load balancer's implementation.
+      - path: secondaryService.loadBalancerSourceRanges
+        displayName: Load Balancer Source Ranges
+        description: The client networks that the load balancer admits.
       statusDescriptors:
       - path: phase
+        displayName: Phase
         description: Running when all is well. Otherwise Pending, Starting, Degraded, Unavailable or Failed.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
       - path: replicas
+        displayName: Replicas
         description: The members that have a pod.
       - path: availableReplicas
+        displayName: Available Replicas
         description: The members that are in their place, the primary included.
       - path: selector
+        displayName: Selector
         description: The label selector of the members' pods.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:hidden
       - path: currentPrimary
+        displayName: Current Primary
         description: The pod that takes writes.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Pod
       - path: targetPrimary
+        displayName: Target Primary
         description: The pod that is to take writes. Differs from currentPrimary during a promotion.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Pod
       - path: version
+        displayName: Version
         description: The release series that the server runs.
+      - path: pendingUpdate
+        displayName: Pending Update
+        description: What the operator would change in the pods, and holds back until spec.updateToken changes.
       - path: replication
+        displayName: Replication
         description: The members and their progress.
+      - path: replication.members
+        displayName: Members
+        description: Every member.
+      - path: replication.clearedReplicas
+        displayName: Cleared Replicas
+        description: How many members must exist for now. Above spec.replicas while leaving members hand over.
       - path: lastSuccessfulBackupTime
+        displayName: Last Successful Backup Time
         description: When the last scheduled backup was completed.
       - path: observedGeneration
+        displayName: Observed Generation
         description: The generation that every condition describes.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:hidden
       - path: conditions
+        displayName: Conditions
         description: 'Ready: a client can log in and write. Healthy: every member is in its place. Reconciled: the
-          spec was applied. UpToDate: every pod was started from it.'
+          spec was applied. UpToDate: every pod was started from it, and no update is pending.'
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
   relatedImages:
   - name: operator
     image: localhost/dba-operator:0.1.0

@@ -28,6 +28,8 @@ class CustomKind:
     columns: tuple[Column, ...]
     makes: tuple[str, ...]
     """The kinds of object that its roles make."""
+    basic_fields: tuple[str, ...] = ()
+    """The fields of the spec that OpenShift's form shows at first, in that order. Empty means all."""
     scalable: bool = False
     rules: list[dict[str, Any]] = field(default_factory=list)
     """CEL rules over the whole object."""
@@ -54,7 +56,8 @@ def _server(name: str, plural: str, *own_rules: dict[str, Any]) -> CustomKind:
             Column("Age", ".metadata.creationTimestamp", "date"),
             Column("Message", '.status.conditions[?(@.type=="Healthy")].message', wide=True),
         ),
-        makes=("StatefulSet", "Service", "ConfigMap", "Secret", "PersistentVolumeClaim", "CronJob"),
+        makes=("StatefulSet", "Pod", "Service", "ConfigMap", "Secret", "PersistentVolumeClaim", "CronJob"),
+        basic_fields=("replicas", "version", "storage", "database", "username", "backup", "backupPolicy"),
         scalable=True,
         rules=[
             rule(

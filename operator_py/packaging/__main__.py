@@ -1,46 +1,40 @@
-"""`python -m operator_py.packaging [--check]`, in a checkout: writes the generated files, or checks them."""
+"""In a checkout: writes the generated files, checks them, or cuts a release."""
 
 import argparse
 import sys
 from pathlib import Path
 
-import yaml
-
-from operator_py.api.kinds import KINDS
-from operator_py.packaging.bundle import bundle_files
-from operator_py.packaging.reference import reference
-
-
-def generated(root: Path) -> dict[Path, str]:
-    examples = [
-        yaml.safe_load((root / "examples" / f"{kind.name.lower()}.yaml").read_bytes()) for kind in KINDS
-    ]
-    bundle = {root / "bundle" / name: text for name, text in bundle_files(examples).items()}
-    return bundle | {root / "docs" / "api.md": reference()}
+from operator_py import __version__
+from operator_py.packaging.checkout import Checkout
+from operator_py.packaging.images import ImageError
+from operator_py.packaging.releasing import cut
 
 
-def drifted(root: Path) -> list[Path]:
-    """Files that differ from what the models give, are missing, or should not be there."""
-    wanted = generated(root)
-    present = {path: path.read_text() for path in [*wanted, *(root / "bundle").rglob("*")] if path.is_file()}
-    return sorted(path for path in wanted.keys() | present.keys() if wanted.get(path) != present.get(path))
+def check(checkout: Checkout) -> None:
+    if stale := checkout.drifted(__version__):
+        raise ValueError(f"Out of date, run `make generate`: {', '.join(map(str, stale))}")
+    if changes := checkout.breaking_changes():
+        raise ValueError("\n  ".join([f"The CRDs do not fit those of {checkout.released()[-1]}:", *changes]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m operator_py.packaging", description=__doc__)
-    parser.add_argument("--check", action="store_true", help="change nothing; fail if a file is out of date")
-    root = Path()
-    if parser.parse_args().check:
-        if stale := drifted(root):
-            sys.exit(f"Out of date, run `make generate`: {', '.join(map(str, stale))}")
-        return
-    wanted = generated(root)
-    for path in drifted(root):
-        if path in wanted:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(wanted[path])
+    task = parser.add_mutually_exclusive_group()
+    task.add_argument(
+        "--check", action="store_true", help="fail on a stale file or a breaking change to a CRD"
+    )
+    task.add_argument("--release", metavar="VERSION", help="build and push that version")
+    options, checkout = parser.parse_args(), Checkout(Path())
+    try:
+        if options.check:
+            check(checkout)
+        elif options.release is not None:
+            catalog = cut(checkout, options.release)
+            print(f"{options.release} is in {catalog}. Commit the changes to this checkout.")
         else:
-            path.unlink()
+            checkout.generate(__version__)
+    except (ValueError, ImageError) as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":

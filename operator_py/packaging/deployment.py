@@ -10,6 +10,8 @@ from operator_py.plan.platform import OPERATOR_IMAGE_VARIABLE, image_variable
 
 LABELS = {ENGINE_LABEL: OPERATOR}
 HEALTH_PORT = 6789
+TARGETS_ANNOTATION = "olm.targetNamespaces"
+"""On the pod: the namespaces to serve. OLM sets it, and so does `dba install`."""
 
 
 def related_images(operator_image: str, overrides: Mapping[str, str]) -> dict[str, str]:
@@ -24,8 +26,8 @@ def related_images(operator_image: str, overrides: Mapping[str, str]) -> dict[st
     }
 
 
-def deployment_spec(image: str, environment: Mapping[str, str | Object]) -> Object:
-    """A value of `environment` is text, or the content of a `valueFrom`."""
+def deployment_spec(images: Mapping[str, str]) -> Object:
+    """`images` are by variable, as `related_images` gives them."""
     apart = {
         "maxSkew": 1,
         "topologyKey": "kubernetes.io/hostname",
@@ -46,7 +48,7 @@ def deployment_spec(image: str, environment: Mapping[str, str | Object]) -> Obje
                 "topologySpreadConstraints": [apart],
                 # No UID: the image has one, and OpenShift sets its own.
                 "securityContext": {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}},
-                "containers": [_container(image, environment)],
+                "containers": [_container(images)],
                 # In memory, because a run's variables hold passwords.
                 "volumes": [{"name": "tmp", "emptyDir": {"medium": "Memory", "sizeLimit": "256Mi"}}],
             },
@@ -54,15 +56,16 @@ def deployment_spec(image: str, environment: Mapping[str, str | Object]) -> Obje
     }
 
 
-def _container(image: str, environment: Mapping[str, str | Object]) -> Object:
-    variables = {"DBA_HEALTH_ADDRESS": f":{HEALTH_PORT}", **environment}
+def _container(images: Mapping[str, str]) -> Object:
+    targets = {"fieldRef": {"fieldPath": f"metadata.annotations['{TARGETS_ANNOTATION}']"}}
     return {
         "name": "operator",
-        "image": image,
+        "image": images[OPERATOR_IMAGE_VARIABLE],
         "imagePullPolicy": "IfNotPresent",
         "env": [
-            {"name": name, "value" if isinstance(value, str) else "valueFrom": value}
-            for name, value in variables.items()
+            {"name": "DBA_HEALTH_ADDRESS", "value": f":{HEALTH_PORT}"},
+            {"name": "WATCH_NAMESPACE", "valueFrom": targets},
+            *({"name": variable, "value": image} for variable, image in images.items()),
         ],
         "ports": [{"name": "health", "containerPort": HEALTH_PORT}],
         "startupProbe": _probe("/readyz", period=1, failures=300),

@@ -9,7 +9,7 @@ from operator_py.api.names import OPERATOR
 from operator_py.kube.objects import Kind, Object
 from operator_py.packaging import rbac
 from operator_py.packaging.crds import crds
-from operator_py.packaging.deployment import LABELS, deployment_spec, related_images
+from operator_py.packaging.deployment import LABELS, TARGETS_ANNOTATION, deployment_spec, related_images
 
 _RBAC = "rbac.authorization.k8s.io"
 
@@ -42,10 +42,10 @@ class Installation:
         return [*crds(), home, *self.permissions(), self.deployment()]
 
     def deployment(self) -> Object:
-        environment = {"WATCH_NAMESPACE": ",".join(self.watched)} | related_images(
-            self.image, self.server_images
-        )
-        return _object(DEPLOYMENT, OPERATOR, self.namespace, spec=deployment_spec(self.image, environment))
+        """The bundle's, with what OLM would add."""
+        spec = deployment_spec(related_images(self.image, self.server_images))
+        spec["template"]["metadata"]["annotations"] = {TARGETS_ANNOTATION: ",".join(self.watched)}
+        return _object(DEPLOYMENT, OPERATOR, self.namespace, spec=spec)
 
     def permissions(self) -> list[Object]:
         return [

@@ -17,7 +17,7 @@ from operator_py.kube.conditions import find
 from operator_py.kube.objects import POD, Key, Kind, Object, dig
 from operator_py.packaging import installation as kinds
 from operator_py.packaging.crds import CRD, crd_name, crds
-from operator_py.packaging.deployment import LABELS
+from operator_py.packaging.deployment import LABELS, TARGETS_ANNOTATION
 from operator_py.packaging.installation import DEPLOYMENT, Installation
 
 _MANAGER = "dba-install"
@@ -48,11 +48,13 @@ class Installer:
 
     def present_environment(self) -> dict[str, str]:
         """That of the installed operator, if there is one."""
-        return {
-            variable["name"]: variable.get("value", "")
-            for deployment in self._client.list(DEPLOYMENT, labels=_SELECTOR)
-            for variable in deployment["spec"]["template"]["spec"]["containers"][0].get("env", ())
-        }
+        environment = {}
+        for deployment in self._client.list(DEPLOYMENT, labels=_SELECTOR):
+            pod = deployment["spec"]["template"]
+            environment["WATCH_NAMESPACE"] = dig(pod, "metadata.annotations", {}).get(TARGETS_ANNOTATION, "")
+            variables = pod["spec"]["containers"][0].get("env", ())
+            environment |= {each["name"]: each["value"] for each in variables if "value" in each}
+        return environment
 
     def install(self, installation: Installation) -> None:
         for other in self._client.list(DEPLOYMENT, labels=_SELECTOR):

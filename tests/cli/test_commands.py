@@ -78,7 +78,7 @@ def test_manifests_follow_the_flags_and_the_environment():
     )
     assert {obj["metadata"].get("namespace") for obj in objects} == {None, "ops"}
     [container] = objects[-1]["spec"]["template"]["spec"]["containers"]
-    variables = {variable["name"]: variable["value"] for variable in container["env"]}
+    variables = {variable["name"]: variable.get("value") for variable in container["env"]}
     assert container["image"] == variables["RELATED_IMAGE_OPERATOR"] == "registry.example/dba:1"
     assert variables["RELATED_IMAGE_MYSQL_8_4"] == "mirror.example/mysql"
 
