@@ -8,11 +8,13 @@ import os
 import threading
 import time
 import uuid
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pymysql
 
-NOTES = os.open("/ledger/notes", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+NOTES, FAILURES = (
+    os.open(f"/ledger/{name}", os.O_WRONLY | os.O_CREAT | os.O_APPEND) for name in ("notes", "failures")
+)
 ENDS = time.monotonic() + 4 * 3600
 
 
@@ -53,8 +55,11 @@ def short_lived():
 
 def repeat(writer):
     while time.monotonic() < ENDS:
-        with suppress(pymysql.MySQLError, OSError):
+        try:
             writer()
+        except (pymysql.MySQLError, OSError) as error:
+            if writer is pooled:  # the other gives up too quickly for a failure to mean anything
+                os.write(FAILURES, f"{time.time():.4f} {error}\n".encode())
         time.sleep(0.15)
 
 

@@ -23,6 +23,10 @@ class Ledger:
         }
 
     def __enter__(self):
+        self.start()
+        return self
+
+    def start(self):
         self.server.sql(
             "DROP TABLE IF EXISTS ledger",
             "CREATE TABLE ledger (number BIGINT AUTO_INCREMENT PRIMARY KEY, token CHAR(16) NOT NULL)",
@@ -30,7 +34,6 @@ class Ledger:
         for node, key in self._clients.items():
             self.server.client.create(manifest(POD, key, spec=self._pod(node)))
         eventually(lambda: all(self._notes(node, "tail", "-n1") for node in self._clients), timeout=120)
-        return self
 
     def __exit__(self, *_):
         for key in self._clients.values():
@@ -38,7 +41,7 @@ class Ledger:
         eventually(lambda: not any(self.server.client.get(POD, key) for key in self._clients.values()))
 
     def _pod(self, node):
-        operator = self.server.client.get(DEPLOYMENT, Key("dba-operator", "dba-operator"))
+        [operator] = self.server.client.list(DEPLOYMENT, labels="app.kubernetes.io/name=dba-operator")
         template = dig(operator, "spec.template.spec")
         container = {field: template["containers"][0][field] for field in ("image", "securityContext")} | {
             "name": "client",
@@ -92,6 +95,12 @@ class Ledger:
 
     def lost(self):
         return history.lost(self.writes, self.server.sql("SELECT number, token FROM ledger"))
+
+    def failures(self):
+        """Of the clients that keep their connection."""
+        return "".join(
+            self.server.shell(key.name, "cat /ledger/failures").stdout for key in self._clients.values()
+        )
 
     def members_agree(self):
         """On every row up to the last that was acknowledged. A replica may take a while to get there."""

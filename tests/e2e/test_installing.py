@@ -10,7 +10,7 @@ from operator_py.kube.objects import POD, Key
 from operator_py.packaging.installation import CLUSTER_ROLE, DEPLOYMENT
 from tests.e2e.conftest import restricted_namespace
 from tests.e2e.server import CHECKOUT, TOOLS, Server, dba, kubectl
-from tests.kube.cluster import KUBECONFIG, eventually
+from tests.kube.cluster import KUBECONFIG, NAMESPACE, eventually
 
 pytestmark = pytest.mark.cluster
 
@@ -89,7 +89,7 @@ def test_an_operator_for_one_namespace_serves_it_and_has_no_rights_elsewhere(cli
 
 
 @pytest.mark.disruptive
-def test_a_database_outlives_the_operator_and_restarts_without_it(client, namespace, reinstalled):
+def test_a_database_runs_restarts_and_is_deleted_without_the_operator(client, namespace, reinstalled):
     dba("install", "--watch-namespace=")
     server = Server(client, "MariaDB", namespace, "db").apply().healthy()
     server.sql("CREATE TABLE t (id INT PRIMARY KEY)")
@@ -100,6 +100,8 @@ def test_a_database_outlives_the_operator_and_restarts_without_it(client, namesp
     assert client.list(CLUSTER_ROLE, labels="app.kubernetes.io/name=dba-operator") == []
     server.restarted("db-0", lambda: client.delete(POD, Key(namespace, "db-0")))
     assert server.sql("INSERT INTO t VALUES (1)", "SELECT id FROM t") == [(1,)]
+    client.delete(NAMESPACE, Key("", namespace))
+    eventually(lambda: client.get(NAMESPACE, Key("", namespace)) is None)
 
 
 @pytest.mark.disruptive
