@@ -51,7 +51,7 @@ def kept_if_it_fails(client):
     eventually(lambda: client.get(NAMESPACE, key) is None, timeout=300)
 
 
-def suffer(client, series, faults, random, pauses):
+def suffer(client, series, faults, random, outcomes):
     with kept_if_it_fails(client) as namespace:
         server = start(client, namespace, series)
         stage = Stage(server, Ledger(server), random)
@@ -64,7 +64,7 @@ def suffer(client, series, faults, random, pauses):
                 print(f"  {outcome} ({time.monotonic() - began:.0f} s)", flush=True)
                 if not outcome.is_safe:
                     sys.exit("The promise was broken.")
-                pauses.setdefault(name, {}).setdefault(series, []).append(outcome.pause)
+                outcomes.setdefault(name, {}).setdefault(series, []).append(outcome)
 
 
 def stay_calm(client, seconds):
@@ -96,16 +96,16 @@ def arguments():
 
 def main():
     options, client = arguments(), Client.connect(KUBECONFIG)
-    pauses = {name: {} for name in options.faults}
+    outcomes = {name: {} for name in options.faults}
     for series in options.series if options.rounds else ():
         random = Random(f"{options.seed} {series}")
         faults = draw(random, options.faults, options.rounds)
         if options.without_semi_sync:
             faults = [(without_semi_sync.__name__, without_semi_sync)]
-        suffer(client, series, faults, random, pauses)
+        suffer(client, series, faults, random, outcomes)
     if options.rounds:
-        print(plot.table(pauses), flush=True)
-        options.plot.write_text(plot.svg(pauses))
+        print(plot.table(outcomes), flush=True)
+        options.plot.write_text(plot.svg(outcomes))
     if options.calm:
         stay_calm(client, options.calm)
 

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 import pymysql
 
 from localcluster import LocalCluster
+from tests.kube.cluster import eventually
 
 _SPIN = "import sys, time\nend = time.time() + float(sys.argv[1])\nwhile time.time() < end: pass"
 _HOARD = """
@@ -38,6 +39,7 @@ def endure(ledgers, seconds):
         LocalCluster().restart_api(down_for=_OUTAGE_SECONDS)
         spinner.wait()
     for ledger in ledgers:
+        eventually(lambda: not _is_full(ledger.server))  # noqa: B023
         ledger.await_write()
         ledger.collect()
         assert ledger.lost() == []

@@ -27,13 +27,21 @@ def survive(server, *chosen):
     [
         (("MariaDB", "10.11"), [processes.primary_killed, network.cut_from_replicas]),
         (("MariaDB", "11.8"), [network.only_in_one_relay_log, processes.all_killed]),
-        (("MySQL", "8.0"), [processes.primary_frozen]),
         (("MySQL", "8.4"), [network.fenced_primary_evicted]),
     ],
     ids=lambda value: "-".join(getattr(part, "__name__", part) for part in value),
 )
 def test_no_acknowledged_write_is_lost(trio, chosen):
     survive(trio, *chosen)
+
+
+@pytest.mark.parametrize("series", [("MySQL", "8.0")], ids="-".join)
+def test_a_frozen_primary_is_replaced_and_the_events_tell_the_story(trio):
+    old = trio.primary
+    survive(trio, processes.primary_frozen)
+    story = "\n".join(f"{reason}: {text}" for reason, text in trio.events())
+    assert f"FailoverStarted: The primary {old} answers neither the operator nor its replicas." in story
+    assert f"FailoverCompleted: {trio.primary} replaces {old} as the primary, at " in story
 
 
 @pytest.mark.parametrize("series", [("MariaDB", "11.8")], ids="-".join)
