@@ -30,9 +30,8 @@ def write_node_config(node: Node) -> None:
     registry = f"registries/{node.instance.registry}"
     for folder in ("cni", "lib", "log", registry):
         (node.state / folder).mkdir(parents=True)
-    (node.state / registry / "hosts.toml").write_text(
-        f'server = "http://{CONTROL_ADDRESS}:{REGISTRY_PORT}"\n'
-    )
+    address = f"http://{CONTROL_ADDRESS}:{REGISTRY_PORT}"
+    (node.state / registry / "hosts.toml").write_text(f'server = "{address}"\n[host."{address}"]\n')
     containerd = _CONTAINERD.format(node=node, pause_image=PAUSE_IMAGE, tools=tools())
     (node.state / "containerd.toml").write_text(containerd)
     documents = {"cni/pods.conflist": _cni, "kubelet.json": _kubelet, "kube-proxy.json": _kube_proxy}

@@ -35,7 +35,7 @@ def release_file(service_version: Object, bundle_image: str) -> str:
     spec = service_version["spec"]
     kinds = [
         {"group": GROUP, "kind": owned["kind"], "version": owned["version"]}
-        for owned in spec["customresourcedefinitions"]["owned"]
+        for owned in sorted(spec["customresourcedefinitions"]["owned"], key=itemgetter("kind"))
     ]
     shown = {name: spec[field] for name, field in _SHOWN.items() if field in spec} | {
         "apiServiceDefinitions": {}

@@ -19,7 +19,8 @@ class Images:
     def __init__(self) -> None:
         found = next((name for name in _BUILDERS if shutil.which(name)), _BUILDERS[0])
         self._builder = shlex.split(os.environ.get("CONTAINER_TOOL", "")) or [found]
-        for program in (self._builder[0], "skopeo"):
+        self._skopeo = shlex.split(os.environ.get("SKOPEO", "")) or ["skopeo"]
+        for program in (self._builder[0], self._skopeo[0]):
             if not shutil.which(program):
                 raise ImageError(f"A release needs {program}, which is not on PATH.")
 
@@ -35,7 +36,7 @@ class Images:
         """By the digest of what the registry serves, which is the list where there are many architectures."""
         if "@" in name:
             return name
-        manifest = _run("skopeo", "inspect", "--raw", f"docker://{name}", stdout=subprocess.PIPE)
+        manifest = _run(*self._skopeo, "inspect", "--raw", f"docker://{name}", stdout=subprocess.PIPE)
         return f"{re.sub(r':[^:/]+$', '', name)}@sha256:{hashlib.sha256(manifest).hexdigest()}"
 
 

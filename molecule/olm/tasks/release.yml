@@ -32,6 +32,7 @@
     images: "{{ pushed.stdout | from_json }}"
     more:
       CONTAINER_TOOL: "{{ ansible_playbook_python }} -m localcluster buildah"
+      SKOPEO: skopeo --registries-conf={{ lookup('ansible.builtin.env', 'CONTAINERS_REGISTRIES_CONF') | quote }}
       # There is no stand-in for this series, and no server of it is started.
       RELATED_IMAGE_MARIADB_11_4: "{{ images.RELATED_IMAGE_MARIADB_11_8 }}"
   loop: ["{{ old }}", "{{ new }}"]
