@@ -37,9 +37,8 @@ def release_file(service_version: Object, bundle_image: str) -> str:
         {"group": GROUP, "kind": owned["kind"], "version": owned["version"]}
         for owned in sorted(spec["customresourcedefinitions"]["owned"], key=itemgetter("kind"))
     ]
-    shown = {name: spec[field] for name, field in _SHOWN.items() if field in spec} | {
-        "apiServiceDefinitions": {}
-    }
+    shown = {name: spec[field] for name, field in _SHOWN.items() if field in spec}
+    shown["apiServiceDefinitions"] = {}
     properties = [
         *(("olm.gvk", kind) for kind in kinds),
         ("olm.package", {"packageName": OPERATOR, "version": spec["version"]}),

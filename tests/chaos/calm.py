@@ -34,8 +34,7 @@ def endure(ledgers, seconds):
         for ledger in ledgers:
             ledger.start_beside(_HOARD, str(seconds))
         time.sleep((seconds - _OUTAGE_SECONDS) / 2)
-        for ledger in ledgers:
-            assert _is_full(ledger.server), "the connections must be used up"
+        eventually(lambda: all(_is_full(ledger.server) for ledger in ledgers))
         LocalCluster().restart_api(down_for=_OUTAGE_SECONDS)
         spinner.wait()
     for ledger in ledgers:
