@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from operator_py.plan.my_cnf import MyCnf, Option, option_bytes
 from operator_py.plan.refusal import RefusalError
 
-ROLE = Path(__file__).parents[2] / "roles" / "config"
+ROLE = Path(__file__).parents[2] / "roles" / "pods"
 TUNING = "[mysqld]\n# Tuned für Büro\nmax_connections = 200\n\nslow-query-log\n"
 
 
