@@ -1,0 +1,10 @@
+"""The text of SQL dumps, read as a stream.
+
+`source` turns a file into UTF-8 blocks, `scanner` cuts those where the command-line client would, `statements`
+and `settings` say what a statement does, and `reader` decides what stays.
+"""
+
+from operator_py.engines.dumps.reader import DumpReader
+from operator_py.engines.dumps.source import DumpError
+
+__all__ = ["DumpError", "DumpReader"]
