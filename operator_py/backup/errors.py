@@ -1,0 +1,10 @@
+class BackupError(Exception):
+    """One sentence on why a backup, a restore or an archive cannot go on."""
+
+
+class MissingError(BackupError):
+    """The store has no such file."""
+
+
+class DamageError(BackupError):
+    """Bytes are not what was once written: cut short, or altered."""
