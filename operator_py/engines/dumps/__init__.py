@@ -1,7 +1,7 @@
 """The text of SQL dumps, read as a stream.
 
-`source` turns a file into UTF-8 blocks, `scanner` cuts those where the command-line client would, `statements`
-and `settings` say what a statement does, and `reader` decides what stays.
+`source` undoes how a file was saved, `scanner` cuts it where the command-line client would, `statements` and
+`settings` say what a statement does, and `reader` decides what stays.
 """
 
 from operator_py.engines.dumps.reader import DumpReader

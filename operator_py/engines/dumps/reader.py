@@ -38,7 +38,14 @@ class _Digest:
 class DumpReader:
     """Reads one dump, once. Apart from `lines`, what it notes is known when `clean` has run to its end."""
 
-    def __init__(self, *, default_schema: str | None = None, only: Collection[str] | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        default_schema: str | None = None,
+        only: Collection[str] | None = None,
+        from_tool: bool = False,
+    ) -> None:
+        """`from_tool` vouches that nobody has edited what mysqldump or mariadb-dump wrote, for speed."""
         self.schemas: list[str] = []
         """Those that the cleaned text writes to, in order of appearance."""
         self.created: set[str] = set()
@@ -46,6 +53,7 @@ class DumpReader:
         self.gtid: str | None = None
         self.digests: dict[str, str] = {}
         self._only = None if only is None else frozenset(only)
+        self._from_tool = from_tool
         self._current = default_schema
         self._scanner = Scanner(())
         self._escaping = Escaping()
@@ -61,7 +69,7 @@ class DumpReader:
 
     def clean(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         """The dump without what must not run, and with every line at its old number."""
-        self._scanner = Scanner(decoded(chunks))
+        self._scanner = Scanner(decoded(chunks), from_tool=self._from_tool)
         pending: list[bytes] = []
         size = 0
         for part in self._parts():
@@ -148,6 +156,8 @@ class DumpReader:
                 if digest:
                     digest.add(part)
                 yield part
+            if digest:
+                digest.add(b";\n")  # as between the INSERTs that the scanner joins
             yield self._scanner.take_delimiter()
         self._scanner.escapes = self._escaping.is_on
 

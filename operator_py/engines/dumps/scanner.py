@@ -1,6 +1,7 @@
 """Cuts a dump into statements and what lies between them, at the places where the client would.
 
 Nothing here holds more than a block, so a statement or a comment comes in as many parts as it needs.
+INSERTs that start alike and follow each other line by line come as one statement.
 """
 
 import re
@@ -8,12 +9,13 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
 
+from operator_py.engines.dumps import rows
 from operator_py.engines.dumps.source import DumpError
 
 HEAD_BYTES = 256 * 1024
 """The first part of anything is all of it, or at least this long."""
 BLOCK_BYTES = 1024 * 1024
-_MARGIN = 32  # more than any delimiter or comment mark, so that none is seen by half
+_MARGIN = 4096  # read ahead, so that no delimiter, comment mark or start of an INSERT is seen by half
 _BULK_BYTES = 512  # below this, a regular expression is as fast
 
 
@@ -31,7 +33,8 @@ _START = re.compile(
     | (?P<SANDBOX>/\*M?!999999\\-[ ]enable[ ]the[ ]sandbox[ ]mode[ ]\*/)
     | (?P<COMMENT>--|\#|/\*(?!M?!))
     | (?P<DELIMITER>(?i:delimiter)[ \t][^\n]*)
-    | (?P<TOOL_MESSAGE>(?:(?:[\w/.-]{0,200}/)?(?:mysqldump|mariadb-dump)(?:\.exe)?|Warning|WARNING):[ ][^\n]*)
+    | (?P<TOOL_MESSAGE>(?:(?:[\w/.-]{0,200}/)?(?:mysqldump|mariadb-dump)(?:\.exe)?|Warning|WARNING):[ ][^\n]*
+        | In[ ]order[ ]to[ ]ensure[ ]a[ ]consistent[ ]backup[^\n]*)
     """,
     re.VERBOSE,
 )
@@ -40,7 +43,6 @@ _OPENER = re.compile(rb"""['"`#]|--(?=\s|\Z)|/\*(?!M?!)""")
 _CLOSERS = {b"#": b"\n", b"--": b"\n", b"/*": b"*/"}
 _UNFINISHED = {b"'": "a string", b'"': "a string", b"`": "a quoted name", b"*/": "a comment"}
 _ESCAPED = {quote: re.compile(rb"(?s)(?:[^%b\\]+|\\.){0,1000}" % quote) for quote in (b"'", b'"')}
-_UNREMARKABLE = bytes(set(range(256)) - set(b"'\"`#*-;\0"))
 
 
 @lru_cache(maxsize=16)
@@ -48,36 +50,27 @@ def _uneventful(delimiter: bytes, escapes: bool) -> re.Pattern[bytes]:
     """Plain text and whole strings. The repeats are bounded because `re` keeps a frame for each."""
     string = rb"Q[^Q\\]*+(?:\\.[^Q\\]*+){0,200}Q" if escapes else rb"Q[^Q]*+Q"
     choices = [string.replace(b"Q", quote) for quote in (b"'", b'"')] + [rb"`[^`]*+`"]
+    if not delimiter.startswith(b"-"):
+        choices.append(rb"-(?=[0-9])")
     plain = rb"""[^'"`#/\-\0%b]*+""" % re.escape(delimiter[:1])
     return re.compile(rb"(?s)%b(?:(?:%b)%b){0,200}" % (plain, b"|".join(choices), plain))
 
 
-def _after_rows(text: bytes, *, escapes: bool) -> bytes | None:
-    """The quote that is open after text that holds only values, or None if it may hold anything else.
-
-    A few passes in C drop all but the bytes that matter, and what lies between their quotes is then checked.
-    """
-    if escapes and b"\\" in text:
-        text = text.replace(b"\\\\", b"_").replace(b"\\'", b"_")
-    runs = text.translate(None, _UNREMARKABLE).replace(b"''", b"").split(b"'")
-    outside = b"".join(runs[::2])
-    if outside.strip(b"-") or (b"--" in outside and b"--" in text):
-        return None
-    return b"" if len(runs) % 2 else b"'"
-
-
 class Scanner:
-    def __init__(self, chunks: Iterable[bytes]) -> None:
+    def __init__(self, chunks: Iterable[bytes], *, from_tool: bool = False) -> None:
         self.escapes = True
         """Whether a backslash escapes in strings. Like the client, the caller follows `sql_mode`."""
         self.newlines = 0
         self.mid_line = False
+        self._from_tool = from_tool
         self._chunks = iter(chunks)
         self._text = b""
         self._at = 0
         self._exhausted = False
         self._delimiter = b";"
         self._closer = b""
+        self._joint = b""
+        """In an INSERT as the tools spell it, what would lead from its end into another like it."""
 
     def __iter__(self) -> Iterator[tuple[Kind, Iterator[bytes]]]:
         """The parts of each item must be read to their end before the next item."""
@@ -141,8 +134,13 @@ class Scanner:
 
     def _statement(self) -> Iterator[bytes]:
         line = self.newlines + 1
+        insert = rows.INSERT.match(self._text, self._at, self._at + _MARGIN // 2)
+        self._joint = b";\n" + insert[0] if insert and self._delimiter == b";" else b""
+        advance = self._advance_by_lines if self._from_tool and self._joint else self._advance
+        skip = len(insert[0]) if insert and self._joint else 0
         while True:
-            end, ended = self._advance(self._at, self._limit())
+            end, ended = advance(self._at + skip, self._limit())
+            skip = 0
             yield self._take(end)
             if ended or not self._fill():
                 break
@@ -151,9 +149,17 @@ class Scanner:
     def _check_closed(self, line: int) -> None:
         if what := _UNFINISHED.get(self._closer):
             raise DumpError(
-                f"The dump ends inside {what} in the text that starts on line {line}, so it is cut short; "
-                "copy or dump it again."
+                f"The dump ends inside {what} that opens on or after line {line}, so it is cut short "
+                "or lacks a closing mark; copy or dump it again."
             )
+
+    def _advance_by_lines(self, at: int, limit: int) -> tuple[int, bool]:
+        """The tools write a newline in a string as an escape, so a raw one is outside all strings."""
+        while at < limit and (at := rows.likely_end(self._text, at, limit)) < limit:
+            if not self._text.startswith(self._joint, at):
+                return at, True
+            at += len(self._joint)
+        return at, False
 
     def _advance(self, at: int, limit: int) -> tuple[int, bool]:
         """To the delimiter, or else to about the limit."""
@@ -165,30 +171,31 @@ class Scanner:
                 continue
             if (at := _end(uneventful, text, at, min(limit, at + _BULK_BYTES))) == limit:
                 break
-            if text.startswith(self._delimiter, at):
+            is_joint = bool(self._joint) and text.startswith(self._joint, at)
+            if not is_joint and text.startswith(self._delimiter, at):
                 return at, True
+            before = at
             if at >= bulk_from:
-                before = at
                 at, bulk_from = self._skip_rows(at, limit)
-                if at > before:
-                    continue
-            at = self._open(at)
+            if at == before:
+                at = at + len(self._joint) if is_joint else self._open(at)
         return at, False
 
     def _skip_rows(self, at: int, limit: int) -> tuple[int, int]:
         """How far it got, and from where another try is worth while."""
-        text = self._text
-        end = text.find(b";", at, limit)
-        if end >= 0 and not text.startswith(b";\n", end):
-            end = text.find(b";\n", end, limit)
-        end = limit if end < 0 else end
-        # The last byte must not be the first half of an escape or a comment mark.
-        if end - at < _BULK_BYTES or text[end - 1] in b"\\/-":
+        text, joint = self._text, self._joint
+        end = rows.likely_end(text, at, limit)
+        is_run = bool(joint) and end < limit and text.startswith(joint, end)
+        if is_run:
+            end = max(end, text.rfind(joint, end, limit))
+        if end - at < _BULK_BYTES:
             return at, end
-        if (closer := _after_rows(text[at:end], escapes=self.escapes)) is None:
+        values = text[at:end].rstrip(b"\\/-")  # these may be the first half of an escape or a comment mark
+        quote = rows.open_quote(values.replace(joint, b",") if is_run else values, escapes=self.escapes)
+        if quote is None:
             return at, end
-        self._closer = closer
-        return end, end
+        self._closer = quote
+        return at + len(values), end
 
     def _open(self, at: int) -> int:
         if found := _OPENER.match(self._text, at):

@@ -30,10 +30,11 @@ class Assignment:
 
     @property
     def position(self) -> str | None:
-        strings = [token.value for token in self.value if token.text.startswith((b"'", b'"'))]
-        if self.name not in _POSITIONS or not strings:
+        strings = [token for token in self.value if token.text.startswith((b"'", b'"'))]
+        # The last string is open if the set is too long to be read whole.
+        if self.name not in _POSITIONS or not strings or not strings[-1].text.endswith((b"'", b'"')):
             return None
-        return "".join("".join(strings).replace("\\n", "").split()).removeprefix("+")
+        return "".join(strings[-1].value.replace("\\n", "").split()).removeprefix("+")
 
 
 def assignments(tokens: Iterable[Token]) -> Iterator[Assignment]:

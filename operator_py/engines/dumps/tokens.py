@@ -40,7 +40,7 @@ class Token(NamedTuple):
 
 
 class Tokens:
-    """Reads only as far as it is asked to, since most of a statement is rows. Empty tokens follow the last."""
+    """Reads only as far as asked, since most of a statement is rows. Empty tokens follow the last."""
 
     def __init__(self, text: bytes, *, escapes: bool) -> None:
         found = _PATTERNS[escapes].finditer(text)
