@@ -19,6 +19,7 @@ from localcluster.host import disks, network
 from localcluster.host.cache import locked
 from localcluster.host.cgroups import Cgroup
 from localcluster.host.programs import run
+from localcluster.images.minio import S3_IMAGE, minio_image
 from localcluster.images.oci import Image
 from localcluster.images.operator import VERSIONED_NAME, operator_image
 from localcluster.images.standins import DATABASES, PYTHON, pause_image, stand_in_image
@@ -32,7 +33,7 @@ Result = TypeVar("Result")
 
 
 def up(instance: Instance) -> None:
-    images = [pause_image(), *_in_parallel(stand_in_image, (*DATABASES, PYTHON))]
+    images = [pause_image(), *_in_parallel(stand_in_image, (*DATABASES, PYTHON)), minio_image()]
     with locked(instance.cgroup):
         if controlplane.stopped_components(instance):
             seed = seed_store(images)
@@ -138,7 +139,7 @@ def _load_everywhere(images: Sequence[Image], instance: Instance) -> None:
 
 
 def _publish(instance: Instance) -> None:
-    settings = {recipe.variable: recipe.name for recipe in DATABASES}
+    settings = {recipe.variable: recipe.name for recipe in DATABASES} | {"S3_IMAGE": S3_IMAGE}
     loaded = instance.operator_image_file
     settings["RELATED_IMAGE_OPERATOR"] = loaded.read_text() if loaded.exists() else VERSIONED_NAME
     checkout.write_local_files(instance, settings)
