@@ -18,7 +18,8 @@ RUN apt-get update \
     && python3 -m compileall -q -x '/(test|site-packages|lib2to3)/' \
         "$(python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')"
 
-# Of the `ansible` package's collections, the roles use kubernetes.core alone.
+# Of the `ansible` package's collections, the roles use kubernetes.core alone. Of botocore's services, backups
+# use S3, and those that its credential chain may call.
 COPY requirements.txt /opt/dba/
 RUN python3 -m venv /opt/dba \
     && /opt/dba/bin/pip install --no-cache-dir --no-compile --no-deps -r /opt/dba/requirements.txt \
@@ -26,6 +27,8 @@ RUN python3 -m venv /opt/dba \
     && cd /opt/dba/lib/python3*/site-packages/ansible_collections \
     && find . -mindepth 1 -maxdepth 1 -type d ! -name kubernetes -exec rm -r {} + \
     && rm -rf kubernetes/core/docs kubernetes/core/tests \
+    && find ../botocore/data -mindepth 1 -maxdepth 1 -type d \
+        ! -name s3 ! -name sts ! -name sso ! -name sso-oidc ! -name signin -exec rm -r {} + \
     && /opt/dba/bin/python -m compileall -q -j 0 --invalidation-mode unchecked-hash /opt/dba/lib
 
 # Nothing depends on this UID: OpenShift picks another.
