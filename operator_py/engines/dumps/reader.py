@@ -94,7 +94,7 @@ class DumpReader:
                 self._tool_message(head, line)
             elif kind is Kind.DELIMITER:
                 yield head.rstrip(b"\r")  # under --binary-mode the CR would become part of the delimiter
-            elif kind is not Kind.SANDBOX:
+            elif kind is not Kind.NOISE:
                 yield head
                 yield from parts
             if kind is Kind.COMMENT:

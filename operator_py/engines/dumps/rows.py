@@ -8,7 +8,7 @@ INSERT = re.compile(
 )
 """The start of one as the tools spell it, if nothing in it could open, close or escape a string."""
 
-_LINE_END = re.compile(rb";\n")  # `re` finds two bytes faster than `bytes.find` does
+_LINE_END = re.compile(rb";\r?\n")
 _UNREMARKABLE = bytes(set(range(256)) - set(b"'\"`#*-;\0"))
 
 
@@ -16,10 +16,10 @@ def likely_end(text: bytes, at: int, limit: int) -> int:
     """The first semicolon that ends a line, or else the limit."""
     if (semicolon := text.find(b";", at, limit)) < 0:
         return limit
-    if (newline := text.find(b"\n", semicolon, limit + 1)) < 0:
+    if (newline := text.find(b"\n", semicolon, limit + 2)) < 0:
         return limit
-    found = _LINE_END.search(text, newline - 1, limit + 1)
-    return found.start() if found else limit
+    found = _LINE_END.search(text, max(semicolon, newline - 2), limit + 2)
+    return min(found.start(), limit) if found else limit
 
 
 def open_quote(values: bytes, *, escapes: bool) -> bytes | None:

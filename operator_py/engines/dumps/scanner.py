@@ -22,7 +22,8 @@ _BULK_BYTES = 512  # below this, a regular expression is as fast
 class Kind(Enum):
     SPACE = auto()
     COMMENT = auto()
-    SANDBOX = auto()
+    NOISE = auto()
+    """MariaDB's sandbox line, or the BOM of a file that was appended to another."""
     TOOL_MESSAGE = auto()
     DELIMITER = auto()
     STATEMENT = auto()
@@ -30,7 +31,7 @@ class Kind(Enum):
 
 _START = re.compile(
     rb"""(?P<SPACE>\s+)
-    | (?P<SANDBOX>/\*M?!999999\\-[ ]enable[ ]the[ ]sandbox[ ]mode[ ]\*/)
+    | (?P<NOISE>\xef\xbb\xbf|/\*M?!999999\\-[ ]enable[ ]the[ ]sandbox[ ]mode[ ]\*/)
     | (?P<COMMENT>--|\#|/\*(?!M?!))
     | (?P<DELIMITER>(?i:delimiter)[ \t][^\n]*)
     | (?P<TOOL_MESSAGE>(?:(?:[\w/.-]{0,200}/)?(?:mysqldump|mariadb-dump)(?:\.exe)?|Warning|WARNING):[ ][^\n]*
@@ -165,6 +166,7 @@ class Scanner:
         """To the delimiter, or else to about the limit."""
         text, uneventful = self._text, _uneventful(self._delimiter, self.escapes)
         bulk_from = at if self._delimiter == b";" else limit
+        reach = 8 * _BULK_BYTES  # it grows, so that a short statement does not pay for the text behind it
         while at < limit:
             if self._closer:
                 at = self._close(at, limit)
@@ -176,7 +178,8 @@ class Scanner:
                 return at, True
             before = at
             if at >= bulk_from:
-                at, bulk_from = self._skip_rows(at, limit)
+                at, bulk_from = self._skip_rows(at, min(limit, at + reach))
+                reach = min(8 * reach, HEAD_BYTES)
             if at == before:
                 at = at + len(self._joint) if is_joint else self._open(at)
         return at, False

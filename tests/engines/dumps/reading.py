@@ -1,0 +1,16 @@
+from pathlib import Path
+
+from operator_py.engines.dumps import DumpReader
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def read(text, *, cut=None, **options):
+    """The cleaned text, and the reader."""
+    reader = DumpReader(**options)
+    chunks = [text[at : at + cut] for at in range(0, len(text), cut)] if cut else [text]
+    return b"".join(reader.clean(chunks)), reader
+
+
+def findings(reader):
+    return reader.schemas, reader.created, reader.left_out, reader.gtid, reader.digests, reader.lines
