@@ -60,8 +60,12 @@ class _Input:
 
 
 def compress(chunks: Iterable[bytes]) -> Generator[bytes, None, None]:
-    # With a thread of its own, zstd works while the next chunks are fetched.
-    compressor = zstandard.ZstdCompressor(write_checksum=True, threads=1).compressobj()
+    # With a thread of its own, zstd works while the next chunks are fetched. Its default jobs would
+    # take 40 MiB more.
+    settings = zstandard.ZstdCompressionParameters(
+        compression_level=3, write_checksum=True, threads=1, job_size=2 << 20
+    )
+    compressor = zstandard.ZstdCompressor(compression_params=settings).compressobj()
     yield from filter(None, map(compressor.compress, chunks))
     yield compressor.flush()
 

@@ -131,6 +131,11 @@ class S3Store:
             page = self._requests.send(
                 operation, doing=doing, Prefix=self._inside(folder), **options, **position
             )
+            if page.keys() <= {"ResponseMetadata"}:  # botocore takes any web page for an empty listing
+                raise BackupError(
+                    f"Cannot {doing} at {self._requests.endpoint}: the answer is no listing; "
+                    "check that the endpoint is an S3 server's."
+                )
             yield page
             if not page.get("IsTruncated"):
                 return

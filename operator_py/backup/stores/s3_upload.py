@@ -7,6 +7,7 @@ once two no longer fit in memory, filling waits for sending. The largest object 
 import base64
 import hashlib
 import io
+import mmap
 import secrets
 import threading
 from collections.abc import Iterable
@@ -24,19 +25,38 @@ MEMORY = 132 << 20
 _MARK = "dba-upload"
 
 
-class _Part(io.BytesIO):
-    def __init__(self, given_up: threading.Event) -> None:
-        super().__init__()
-        self._given_up = given_up
+class _Part(io.RawIOBase):
+    """A request's body, in mapped memory: unlike the heap's, that goes back to the system on closing."""
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        if self._given_up.is_set():
-            raise ConnectionAbortedError
-        return super().read(size)
+    def __init__(self, capacity: int, given_up: threading.Event) -> None:
+        self._memory = mmap.mmap(-1, capacity, flags=mmap.MAP_PRIVATE)
+        self._given_up = given_up
+        self.size = 0
+
+    def append(self, data: memoryview) -> None:
+        self.size += self._memory.write(data)
 
     def md5(self) -> str:
-        with self.getbuffer() as content:
+        with memoryview(self._memory)[: self.size] as content:
             return base64.b64encode(hashlib.md5(content, usedforsecurity=False).digest()).decode()
+
+    def read(self, size: int = -1, /) -> bytes:
+        if self._given_up.is_set():
+            raise ConnectionAbortedError
+        left = self.size - self._memory.tell()
+        return self._memory.read(left if size < 0 else min(size, left))
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        origin = {io.SEEK_SET: 0, io.SEEK_CUR: self._memory.tell(), io.SEEK_END: self.size}[whence]
+        self._memory.seek(origin + offset)
+        return origin + offset
+
+    def seekable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        self._memory.close()
+        super().close()
 
 
 class Upload:
@@ -48,7 +68,7 @@ class Upload:
         self._given_up = threading.Event()
         self._sender = ThreadPoolExecutor(max_workers=1, thread_name_prefix="upload")
         self._id: str | None = None
-        self._filling = _Part(self._given_up)
+        self._filling = _Part(PART_SIZES[0], self._given_up)
         self._sending: Future[str] | None = None
         self._number = 0  # of the last part that was handed to the sender
         self._etags: list[str] = []
@@ -63,23 +83,25 @@ class Upload:
             raise
         finally:
             self._sender.shutdown()
+            self._filling.close()
 
     def _add(self, data: memoryview) -> None:
         while data:
             # A full part leaves only when more follows, so the last one is never empty.
-            if self._filling.tell() == PART_SIZES[self._number]:
+            if self._filling.size == PART_SIZES[self._number]:
                 if self._number + 1 == len(PART_SIZES):
                     raise BackupError(
                         f"{self._url} would be over {sum(PART_SIZES) >> 30} GiB, the most that one upload "
                         "can hold; back up to a volume instead."
                     )
                 self._hand_over()
-            room = PART_SIZES[self._number] - self._filling.tell()
+                self._filling = _Part(PART_SIZES[self._number], self._given_up)
+            room = PART_SIZES[self._number] - self._filling.size
             piece, data = data[:room], data[room:]
-            held = PART_SIZES[self._number - 1] + self._filling.tell() + len(piece)
+            held = PART_SIZES[self._number - 1] + self._filling.size + len(piece)
             if self._sending and (self._sending.done() or held > MEMORY):
                 self._collect()
-            self._filling.write(piece)
+            self._filling.append(piece)
 
     def _hand_over(self) -> None:
         if self._id is None:
@@ -87,7 +109,6 @@ class Upload:
         self._collect()
         self._number += 1
         self._sending = self._sender.submit(self._send_part, self._filling, self._number)
-        self._filling = _Part(self._given_up)
 
     def _collect(self) -> None:
         if self._sending:
