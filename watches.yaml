@@ -16,7 +16,10 @@
     - {version: v1, kind: ConfigMap, labels: *ours}
     - {version: v1, kind: Secret, labels: *ours}
     - {version: v1, kind: Service, labels: *ours}
-    - {group: batch, version: v1, kind: CronJob, labels: *ours, watchStatus: [lastSuccessfulTime]}
+    - {group: batch, version: v1, kind: CronJob, labels: *ours}
+    - {group: apps, version: v1, kind: Deployment, labels: *ours}
+    - {group: db.example.com, version: v1, kind: Backup, labels: db.example.com/finished, watchStatus: [phase]}
+    - {group: db.example.com, version: v1, kind: Restore, labels: *ours, watchStatus: [phase]}
   references: &server-passwords
     - {version: v1, kind: Secret, nameFrom: spec.rootPasswordSecretKeyRef.name}
     - {version: v1, kind: Secret, nameFrom: spec.passwordSecretKeyRef.name}
@@ -35,3 +38,50 @@
   watchStatus: [replication.clearedReplicas]
   dependents: *server-objects
   references: *server-passwords
+
+- group: db.example.com
+  version: v1
+  kind: Backup
+  playbook: playbooks/run.yml
+  vars:
+    resource: "{{ _db_example_com_backup }}"
+  markUnsafe: true
+  snakeCaseParameters: false
+  selector: &unfinished
+    matchExpressions: [{key: db.example.com/finished, operator: DoesNotExist}]
+  # For progress, and for one that waits.
+  reconcilePeriod: 10s
+  timeout: 2m
+  condition: Reconciled
+  watchStatus: [phase]
+  dependents: &job
+    - {group: batch, version: v1, kind: Job, labels: *ours, watchStatus: [conditions]}
+
+- group: db.example.com
+  version: v1
+  kind: Restore
+  playbook: playbooks/run.yml
+  vars:
+    resource: "{{ _db_example_com_restore }}"
+  markUnsafe: true
+  snakeCaseParameters: false
+  selector: *unfinished
+  reconcilePeriod: 5s
+  timeout: 2m
+  condition: Reconciled
+  watchStatus: [phase]
+  dependents: *job
+
+- group: batch
+  version: v1
+  kind: Job
+  playbook: playbooks/scheduled_job.yml
+  vars:
+    job: "{{ _batch_job }}"
+  markUnsafe: true
+  snakeCaseParameters: false
+  selector:
+    matchLabels: {db.example.com/unrecorded: "true"}
+  timeout: 2m
+  manageStatus: false
+  watchDependentResources: false

@@ -27,15 +27,27 @@
     - services
     - statefulset
     - backup_schedule
+    - archiver
 
-  post_tasks:
-    - name: Status shows the version, a pending update and the last backup
+  tasks:
+    # After the schedule: a volume that cannot grow must not cost that.
+    - name: Backups have their volume
+      ansible.builtin.include_role: {name: backup_volume}
+      vars:
+        backup_volume_wanted: "{{ plan.backup.volume }}"
+        backup_volume_labels: "{{ plan.backup.work.labels }}"
+      when: plan.backup is not none and plan.backup.volume is not none
+
+    - name: A new server gets its data
+      ansible.builtin.include_role: {name: bootstrap}
+      when: plan.bootstrap is not none
+
+    - name: Status shows the version, a pending update and how backups go
       ansible.builtin.set_stats:
         aggregate: false
         data:
-          status: "{{ reported | dict2items | selectattr('value') | items2dict }}"
+          status: "{{ plan.backup_status | combine(reported) }}"
       vars:
         reported:
           version: "{{ plan.settings.version }}"
           pendingUpdate: "{{ pods_settled.pending }}"
-          lastSuccessfulBackupTime: "{{ plan.found.last_backup or server.status.lastSuccessfulBackupTime | default(none) }}"

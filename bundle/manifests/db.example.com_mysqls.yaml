@@ -158,7 +158,8 @@ spec:
                 description: The application's password. Generated when absent.
               backup:
                 type: boolean
-                description: 'Whether scheduled backups run. Default: true when backupPolicy is given.'
+                description: 'Whether scheduled backups run, and binlogs are archived. Default: true when backupPolicy
+                  is given.'
               backupPolicy:
                 properties:
                   schedule:
@@ -169,6 +170,18 @@ spec:
                     description: The schedule's time zone, such as Europe/Helsinki. Default Etc/UTC.
                     maxLength: 64
                     type: string
+                  method:
+                    description: Logical is a dump in SQL, and Physical a copy of the data files. Default Logical.
+                    enum:
+                    - Logical
+                    - Physical
+                    type: string
+                  incrementals:
+                    description: How many scheduled physical backups after each full one hold only the changes.
+                      Default 0.
+                    maximum: 1000
+                    minimum: 0
+                    type: integer
                   storage:
                     properties:
                       persistentVolumeClaim:
@@ -209,11 +222,383 @@ spec:
                             minItems: 1
                             type: array
                         type: object
-                        description: A volume of the server's own, which outlives the server.
+                        description: The volume N-backup, which outlives the server. The default.
+                      s3:
+                        properties:
+                          bucket:
+                            description: The bucket, which must exist.
+                            maxLength: 255
+                            pattern: ^[A-Za-z0-9][-A-Za-z0-9._]+$
+                            type: string
+                          endpoint:
+                            description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes
+                              in the path of each request.
+                            maxLength: 300
+                            pattern: ^(https?://)?([A-Za-z0-9][-A-Za-z0-9.]*|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?/?$
+                            type: string
+                          region:
+                            description: The region that requests are signed for. Default us-east-1.
+                            maxLength: 64
+                            pattern: ^[A-Za-z0-9][-A-Za-z0-9]*$
+                            type: string
+                          prefix:
+                            description: A folder in the bucket. Slashes at its ends do not count.
+                            maxLength: 512
+                            type: string
+                          accessKeyIdSecretKeyRef:
+                            properties:
+                              name:
+                                description: The name of a Secret in the same namespace.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                type: string
+                              key:
+                                description: The key in that Secret.
+                                maxLength: 253
+                                pattern: ^[-._a-zA-Z0-9]+$
+                                type: string
+                            required:
+                            - name
+                            - key
+                            type: object
+                            description: The access key's id.
+                          secretAccessKeySecretKeyRef:
+                            properties:
+                              name:
+                                description: The name of a Secret in the same namespace.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                type: string
+                              key:
+                                description: The key in that Secret.
+                                maxLength: 253
+                                pattern: ^[-._a-zA-Z0-9]+$
+                                type: string
+                            required:
+                            - name
+                            - key
+                            type: object
+                            description: The access key's secret.
+                          sessionTokenSecretKeyRef:
+                            properties:
+                              name:
+                                description: The name of a Secret in the same namespace.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                type: string
+                              key:
+                                description: The key in that Secret.
+                                maxLength: 253
+                                pattern: ^[-._a-zA-Z0-9]+$
+                                type: string
+                            required:
+                            - name
+                            - key
+                            type: object
+                            description: The session token of a temporary key.
+                          serviceAccountName:
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            type: string
+                            description: 'In place of a key: run as this ServiceAccount, and use the credentials
+                              that the cloud gives the pod. Only then is a token service or a metadata address asked.'
+                          tls:
+                            properties:
+                              enabled:
+                                type: boolean
+                                description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with
+                                  http://.'
+                              caSecretKeyRef:
+                                properties:
+                                  name:
+                                    description: The name of a Secret in the same namespace.
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                    type: string
+                                  key:
+                                    description: The key in that Secret.
+                                    maxLength: 253
+                                    pattern: ^[-._a-zA-Z0-9]+$
+                                    type: string
+                                required:
+                                - name
+                                - key
+                                type: object
+                                description: The PEM certificates of a private CA, to trust in place of the public
+                                  ones.
+                            type: object
+                            description: How the endpoint is trusted.
+                        required:
+                        - bucket
+                        - endpoint
+                        type: object
+                        x-kubernetes-validations:
+                        - message: accessKeyIdSecretKeyRef and secretAccessKeySecretKeyRef go together
+                          rule: has(self.accessKeyIdSecretKeyRef) == has(self.secretAccessKeySecretKeyRef)
+                        - message: needs either an access key or serviceAccountName
+                          rule: has(self.accessKeyIdSecretKeyRef) != has(self.serviceAccountName)
+                        description: A bucket of S3, or of a server that speaks its protocol.
                     type: object
+                    x-kubernetes-validations:
+                    - message: takes a volume or a bucket, not both
+                      rule: '!(has(self.persistentVolumeClaim) && has(self.s3))'
                     description: Where backups are kept.
+                  encryptionKeySecretKeyRef:
+                    properties:
+                      name:
+                        description: The name of a Secret in the same namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                      key:
+                        description: The key in that Secret.
+                        maxLength: 253
+                        pattern: ^[-._a-zA-Z0-9]+$
+                        type: string
+                    required:
+                    - name
+                    - key
+                    type: object
+                    description: 'An identity file from age-keygen. Its first key encrypts what is stored. Default:
+                      no encryption.'
+                  retention:
+                    properties:
+                      maxCount:
+                        maximum: 100000
+                        minimum: 1
+                        type: integer
+                        description: 'How many good backups to keep. Default: any number.'
+                      maxAge:
+                        pattern: ^[1-9][0-9]{0,4}[mhd]$
+                        type: string
+                        description: 'How long to keep a backup, in minutes, hours or days: 12h, 30d. Default 30d,
+                          unless maxCount is set.'
+                    type: object
+                    description: A backup is removed when it is past either bound, unless it is the last good one
+                      or still needed.
+                  verify:
+                    description: Whether a throwaway server restores and checks each backup. Default false.
+                    type: boolean
+                  archiveBinlogs:
+                    description: Whether every commit is copied to the store, for recovery to any second. Default
+                      false.
+                    type: boolean
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .incrementals
+                  message: needs the method Physical
+                  rule: '!has(self.incrementals) || self.incrementals == 0 || (has(self.method) && self.method ==
+                    ''Physical'')'
                 description: When and where to back up.
+              bootstrapFrom:
+                properties:
+                  backupRef:
+                    properties:
+                      name:
+                        description: The name of an object in the same namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                    description: A complete Backup.
+                  s3:
+                    properties:
+                      bucket:
+                        description: The bucket, which must exist.
+                        maxLength: 255
+                        pattern: ^[A-Za-z0-9][-A-Za-z0-9._]+$
+                        type: string
+                      endpoint:
+                        description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes in
+                          the path of each request.
+                        maxLength: 300
+                        pattern: ^(https?://)?([A-Za-z0-9][-A-Za-z0-9.]*|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?/?$
+                        type: string
+                      region:
+                        description: The region that requests are signed for. Default us-east-1.
+                        maxLength: 64
+                        pattern: ^[A-Za-z0-9][-A-Za-z0-9]*$
+                        type: string
+                      prefix:
+                        description: A folder in the bucket. Slashes at its ends do not count.
+                        maxLength: 512
+                        type: string
+                      accessKeyIdSecretKeyRef:
+                        properties:
+                          name:
+                            description: The name of a Secret in the same namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            type: string
+                          key:
+                            description: The key in that Secret.
+                            maxLength: 253
+                            pattern: ^[-._a-zA-Z0-9]+$
+                            type: string
+                        required:
+                        - name
+                        - key
+                        type: object
+                        description: The access key's id.
+                      secretAccessKeySecretKeyRef:
+                        properties:
+                          name:
+                            description: The name of a Secret in the same namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            type: string
+                          key:
+                            description: The key in that Secret.
+                            maxLength: 253
+                            pattern: ^[-._a-zA-Z0-9]+$
+                            type: string
+                        required:
+                        - name
+                        - key
+                        type: object
+                        description: The access key's secret.
+                      sessionTokenSecretKeyRef:
+                        properties:
+                          name:
+                            description: The name of a Secret in the same namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            type: string
+                          key:
+                            description: The key in that Secret.
+                            maxLength: 253
+                            pattern: ^[-._a-zA-Z0-9]+$
+                            type: string
+                        required:
+                        - name
+                        - key
+                        type: object
+                        description: The session token of a temporary key.
+                      serviceAccountName:
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                        description: 'In place of a key: run as this ServiceAccount, and use the credentials that
+                          the cloud gives the pod. Only then is a token service or a metadata address asked.'
+                      tls:
+                        properties:
+                          enabled:
+                            type: boolean
+                            description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with http://.'
+                          caSecretKeyRef:
+                            properties:
+                              name:
+                                description: The name of a Secret in the same namespace.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                type: string
+                              key:
+                                description: The key in that Secret.
+                                maxLength: 253
+                                pattern: ^[-._a-zA-Z0-9]+$
+                                type: string
+                            required:
+                            - name
+                            - key
+                            type: object
+                            description: The PEM certificates of a private CA, to trust in place of the public ones.
+                        type: object
+                        description: How the endpoint is trusted.
+                    required:
+                    - bucket
+                    - endpoint
+                    type: object
+                    x-kubernetes-validations:
+                    - message: accessKeyIdSecretKeyRef and secretAccessKeySecretKeyRef go together
+                      rule: has(self.accessKeyIdSecretKeyRef) == has(self.secretAccessKeySecretKeyRef)
+                    - message: needs either an access key or serviceAccountName
+                      rule: has(self.accessKeyIdSecretKeyRef) != has(self.serviceAccountName)
+                    description: A bucket with backups or a dump. No other object has to exist.
+                  volume:
+                    properties:
+                      persistentVolumeClaim:
+                        properties:
+                          claimName:
+                            description: The name of a PersistentVolumeClaim in the same namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - claimName
+                        type: object
+                        description: An existing claim.
+                    required:
+                    - persistentVolumeClaim
+                    type: object
+                    description: A volume with backups or a dump.
+                  path:
+                    maxLength: 512
+                    type: string
+                    description: 'In the bucket or volume: a server''s folder, one backup''s folder, or a .sql,
+                      .sql.gz or .sql.zst file. Default: the only server that has backups there.'
+                  encryptionKeySecretKeyRef:
+                    properties:
+                      name:
+                        description: The name of a Secret in the same namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                      key:
+                        description: The key in that Secret.
+                        maxLength: 253
+                        pattern: ^[-._a-zA-Z0-9]+$
+                        type: string
+                    required:
+                    - name
+                    - key
+                    type: object
+                    description: 'The age identity file that opens it. Default: the Backup''s, or else the policy''s.'
+                  targetRecoveryTime:
+                    format: date-time
+                    type: string
+                    description: 'Replay archived commits from before this time, such as 2026-12-24T18:30:00Z. Default:
+                      a named backup as it is; otherwise the newest, with all that was archived after it.'
+                  targetGtid:
+                    maxLength: 128
+                    pattern: ^([0-9]{1,10}-[0-9]{1,10}-|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}:(\w{1,32}:)?)[1-9][0-9]{0,18}$
+                    type: string
+                    description: Replay archived commits up to and including this one.
+                  databases:
+                    items:
+                      maxLength: 64
+                      minLength: 1
+                      type: string
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                    description: 'The schemas to restore. Default: all that the source has.'
+                  serverRef:
+                    properties:
+                      name:
+                        description: The name of an object in the same namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                    description: A running server of the same kind, to copy.
+                type: object
+                x-kubernetes-validations:
+                - message: needs exactly one of backupRef, s3, volume and serverRef
+                  rule: '[has(self.backupRef), has(self.s3), has(self.volume), has(self.serverRef)].exists_one(x,
+                    x)'
+                - fieldPath: .path
+                  message: needs s3 or volume
+                  rule: '!has(self.path) || has(self.s3) || has(self.volume)'
+                - message: takes targetRecoveryTime or targetGtid, not both
+                  rule: '!(has(self.targetRecoveryTime) && has(self.targetGtid))'
+                - message: a live server is copied as it is now; for an earlier moment, name its backups
+                  rule: '!has(self.serverRef) || !(has(self.targetRecoveryTime) || has(self.targetGtid))'
+                description: Where a new server gets its data. No client can log in until it has. Ignored once it
+                  has data.
               replication:
                 properties:
                   serverIdStartIndex:
@@ -1149,13 +1534,29 @@ spec:
               lastSuccessfulBackupTime:
                 format: date-time
                 type: string
-                description: When the last scheduled backup was completed.
+                description: When the last good backup of the whole server was completed.
+              recoveryWindow:
+                properties:
+                  earliest:
+                    description: The first time that can be recovered to.
+                    format: date-time
+                    type: string
+                  latest:
+                    description: The last. Refreshed every minute; the archive itself is seconds behind.
+                    format: date-time
+                    type: string
+                required:
+                - earliest
+                - latest
+                type: object
+                description: The times that the backups and the archived binlogs together can bring back.
               observedGeneration:
                 type: integer
                 description: The generation that every condition describes.
               conditions:
                 description: 'Ready: a client can log in and write. Healthy: every member is in its place. Reconciled:
-                  the spec was applied. UpToDate: every pod was started from it, and no update is pending.'
+                  the spec was applied. UpToDate: every pod was started from it, and no update is pending. BackedUp:
+                  the last backup was good. Archiving: commits reach the store.'
                 items:
                   properties:
                     type:

@@ -52,6 +52,34 @@ metadata:
               "autoFailover": true
             }
           }
+        },
+        {
+          "apiVersion": "db.example.com/v1",
+          "kind": "Backup",
+          "metadata": {
+            "name": "before-the-release"
+          },
+          "spec": {
+            "serverRef": {
+              "name": "mysql-instance"
+            },
+            "verify": true
+          }
+        },
+        {
+          "apiVersion": "db.example.com/v1",
+          "kind": "Restore",
+          "metadata": {
+            "name": "undo-the-release"
+          },
+          "spec": {
+            "serverRef": {
+              "name": "mysql-instance"
+            },
+            "backupRef": {
+              "name": "before-the-release"
+            }
+          }
         }
       ]
     capabilities: Seamless Upgrades
@@ -141,6 +169,9 @@ spec:
       - kind: CronJob
         name: ''
         version: v1
+      - kind: Deployment
+        name: ''
+        version: v1
       specDescriptors:
       - path: replicas
         displayName: Replicas
@@ -170,7 +201,8 @@ spec:
         description: The application's account, with all privileges on that schema. Default app. Fixed at creation.
       - path: backup
         displayName: Backup
-        description: 'Whether scheduled backups run. Default: true when backupPolicy is given.'
+        description: 'Whether scheduled backups run, and binlogs are archived. Default: true when backupPolicy is
+          given.'
       - path: backupPolicy
         displayName: Backup Policy
         description: When and where to back up.
@@ -180,12 +212,18 @@ spec:
       - path: backupPolicy.timeZone
         displayName: Time Zone
         description: The schedule's time zone, such as Europe/Helsinki. Default Etc/UTC.
+      - path: backupPolicy.method
+        displayName: Method
+        description: Logical is a dump in SQL, and Physical a copy of the data files. Default Logical.
+      - path: backupPolicy.incrementals
+        displayName: Incrementals
+        description: How many scheduled physical backups after each full one hold only the changes. Default 0.
       - path: backupPolicy.storage
         displayName: Storage
         description: Where backups are kept.
       - path: backupPolicy.storage.persistentVolumeClaim
         displayName: Persistent Volume Claim
-        description: A volume of the server's own, which outlives the server.
+        description: The volume N-backup, which outlives the server. The default.
       - path: backupPolicy.storage.persistentVolumeClaim.resources
         displayName: Resources
         description: 'The volume''s size. Default: that of a member''s volume.'
@@ -203,6 +241,103 @@ spec:
       - path: backupPolicy.storage.persistentVolumeClaim.accessModes
         displayName: Access Modes
         description: The volume's access modes. Default ReadWriteOnce.
+      - path: backupPolicy.storage.s3
+        displayName: S3
+        description: A bucket of S3, or of a server that speaks its protocol.
+      - path: backupPolicy.storage.s3.bucket
+        displayName: Bucket
+        description: The bucket, which must exist.
+      - path: backupPolicy.storage.s3.endpoint
+        displayName: Endpoint
+        description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes in the path of each
+          request.
+      - path: backupPolicy.storage.s3.region
+        displayName: Region
+        description: The region that requests are signed for. Default us-east-1.
+      - path: backupPolicy.storage.s3.prefix
+        displayName: Prefix
+        description: A folder in the bucket. Slashes at its ends do not count.
+      - path: backupPolicy.storage.s3.accessKeyIdSecretKeyRef
+        displayName: Access Key ID
+        description: The access key's id.
+      - path: backupPolicy.storage.s3.accessKeyIdSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.storage.s3.accessKeyIdSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.storage.s3.secretAccessKeySecretKeyRef
+        displayName: Secret Access Key
+        description: The access key's secret.
+      - path: backupPolicy.storage.s3.secretAccessKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.storage.s3.secretAccessKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.storage.s3.sessionTokenSecretKeyRef
+        displayName: Session Token
+        description: The session token of a temporary key.
+      - path: backupPolicy.storage.s3.sessionTokenSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.storage.s3.sessionTokenSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.storage.s3.serviceAccountName
+        displayName: Service Account Name
+        description: 'In place of a key: run as this ServiceAccount, and use the credentials that the cloud gives
+          the pod. Only then is a token service or a metadata address asked.'
+      - path: backupPolicy.storage.s3.tls
+        displayName: Tls
+        description: How the endpoint is trusted.
+      - path: backupPolicy.storage.s3.tls.enabled
+        displayName: Enabled
+        description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with http://.'
+      - path: backupPolicy.storage.s3.tls.caSecretKeyRef
+        displayName: Ca
+        description: The PEM certificates of a private CA, to trust in place of the public ones.
+      - path: backupPolicy.storage.s3.tls.caSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.storage.s3.tls.caSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.encryptionKeySecretKeyRef
+        displayName: Encryption Key
+        description: 'An identity file from age-keygen. Its first key encrypts what is stored. Default: no encryption.'
+      - path: backupPolicy.encryptionKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.encryptionKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.retention
+        displayName: Retention
+        description: A backup is removed when it is past either bound, unless it is the last good one or still needed.
+      - path: backupPolicy.retention.maxCount
+        displayName: Max Count
+        description: 'How many good backups to keep. Default: any number.'
+      - path: backupPolicy.retention.maxAge
+        displayName: Max Age
+        description: 'How long to keep a backup, in minutes, hours or days: 12h, 30d. Default 30d, unless maxCount
+          is set.'
+      - path: backupPolicy.verify
+        displayName: Verify
+        description: Whether a throwaway server restores and checks each backup. Default false.
+      - path: backupPolicy.archiveBinlogs
+        displayName: Archive Binlogs
+        description: Whether every commit is copied to the store, for recovery to any second. Default false.
       - path: image
         displayName: Image
         description: 'The server''s image, which must be of that series. Default: the operator''s at creation, which
@@ -245,6 +380,127 @@ spec:
       - path: passwordSecretKeyRef.key
         displayName: Key
         description: The key in that Secret.
+      - path: bootstrapFrom
+        displayName: Bootstrap From
+        description: Where a new server gets its data. No client can log in until it has. Ignored once it has data.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: bootstrapFrom.backupRef
+        displayName: Backup Ref
+        description: A complete Backup.
+      - path: bootstrapFrom.backupRef.name
+        displayName: Name
+        description: The name of an object in the same namespace.
+      - path: bootstrapFrom.s3
+        displayName: S3
+        description: A bucket with backups or a dump. No other object has to exist.
+      - path: bootstrapFrom.s3.bucket
+        displayName: Bucket
+        description: The bucket, which must exist.
+      - path: bootstrapFrom.s3.endpoint
+        displayName: Endpoint
+        description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes in the path of each
+          request.
+      - path: bootstrapFrom.s3.region
+        displayName: Region
+        description: The region that requests are signed for. Default us-east-1.
+      - path: bootstrapFrom.s3.prefix
+        displayName: Prefix
+        description: A folder in the bucket. Slashes at its ends do not count.
+      - path: bootstrapFrom.s3.accessKeyIdSecretKeyRef
+        displayName: Access Key ID
+        description: The access key's id.
+      - path: bootstrapFrom.s3.accessKeyIdSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.s3.accessKeyIdSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.s3.secretAccessKeySecretKeyRef
+        displayName: Secret Access Key
+        description: The access key's secret.
+      - path: bootstrapFrom.s3.secretAccessKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.s3.secretAccessKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.s3.sessionTokenSecretKeyRef
+        displayName: Session Token
+        description: The session token of a temporary key.
+      - path: bootstrapFrom.s3.sessionTokenSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.s3.sessionTokenSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.s3.serviceAccountName
+        displayName: Service Account Name
+        description: 'In place of a key: run as this ServiceAccount, and use the credentials that the cloud gives
+          the pod. Only then is a token service or a metadata address asked.'
+      - path: bootstrapFrom.s3.tls
+        displayName: Tls
+        description: How the endpoint is trusted.
+      - path: bootstrapFrom.s3.tls.enabled
+        displayName: Enabled
+        description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with http://.'
+      - path: bootstrapFrom.s3.tls.caSecretKeyRef
+        displayName: Ca
+        description: The PEM certificates of a private CA, to trust in place of the public ones.
+      - path: bootstrapFrom.s3.tls.caSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.s3.tls.caSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.volume
+        displayName: Volume
+        description: A volume with backups or a dump.
+      - path: bootstrapFrom.volume.persistentVolumeClaim
+        displayName: Persistent Volume Claim
+        description: An existing claim.
+      - path: bootstrapFrom.volume.persistentVolumeClaim.claimName
+        displayName: Claim Name
+        description: The name of a PersistentVolumeClaim in the same namespace.
+      - path: bootstrapFrom.path
+        displayName: Path
+        description: 'In the bucket or volume: a server''s folder, one backup''s folder, or a .sql, .sql.gz or .sql.zst
+          file. Default: the only server that has backups there.'
+      - path: bootstrapFrom.encryptionKeySecretKeyRef
+        displayName: Encryption Key
+        description: 'The age identity file that opens it. Default: the Backup''s, or else the policy''s.'
+      - path: bootstrapFrom.encryptionKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.encryptionKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.targetRecoveryTime
+        displayName: Target Recovery Time
+        description: 'Replay archived commits from before this time, such as 2026-12-24T18:30:00Z. Default: a named
+          backup as it is; otherwise the newest, with all that was archived after it.'
+      - path: bootstrapFrom.targetGtid
+        displayName: Target Gtid
+        description: Replay archived commits up to and including this one.
+      - path: bootstrapFrom.databases
+        displayName: Databases
+        description: 'The schemas to restore. Default: all that the source has.'
+      - path: bootstrapFrom.serverRef
+        displayName: Server Ref
+        description: A running server of the same kind, to copy.
+      - path: bootstrapFrom.serverRef.name
+        displayName: Name
+        description: The name of an object in the same namespace.
       - path: replication
         displayName: Replication
         description: How members replicate and fail over.
@@ -425,7 +681,16 @@ spec:
         description: How many members must exist for now. Above spec.replicas while leaving members hand over.
       - path: lastSuccessfulBackupTime
         displayName: Last Successful Backup Time
-        description: When the last scheduled backup was completed.
+        description: When the last good backup of the whole server was completed.
+      - path: recoveryWindow
+        displayName: Recovery Window
+        description: The times that the backups and the archived binlogs together can bring back.
+      - path: recoveryWindow.earliest
+        displayName: Earliest
+        description: The first time that can be recovered to.
+      - path: recoveryWindow.latest
+        displayName: Latest
+        description: The last. Refreshed every minute; the archive itself is seconds behind.
       - path: observedGeneration
         displayName: Observed Generation
         description: The generation that every condition describes.
@@ -434,7 +699,8 @@ spec:
       - path: conditions
         displayName: Conditions
         description: 'Ready: a client can log in and write. Healthy: every member is in its place. Reconciled: the
-          spec was applied. UpToDate: every pod was started from it, and no update is pending.'
+          spec was applied. UpToDate: every pod was started from it, and no update is pending. BackedUp: the last
+          backup was good. Archiving: commits reach the store.'
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
     - name: mariadbs.db.example.com
@@ -464,6 +730,9 @@ spec:
       - kind: CronJob
         name: ''
         version: v1
+      - kind: Deployment
+        name: ''
+        version: v1
       specDescriptors:
       - path: replicas
         displayName: Replicas
@@ -493,7 +762,8 @@ spec:
         description: The application's account, with all privileges on that schema. Default app. Fixed at creation.
       - path: backup
         displayName: Backup
-        description: 'Whether scheduled backups run. Default: true when backupPolicy is given.'
+        description: 'Whether scheduled backups run, and binlogs are archived. Default: true when backupPolicy is
+          given.'
       - path: backupPolicy
         displayName: Backup Policy
         description: When and where to back up.
@@ -503,12 +773,18 @@ spec:
       - path: backupPolicy.timeZone
         displayName: Time Zone
         description: The schedule's time zone, such as Europe/Helsinki. Default Etc/UTC.
+      - path: backupPolicy.method
+        displayName: Method
+        description: Logical is a dump in SQL, and Physical a copy of the data files. Default Logical.
+      - path: backupPolicy.incrementals
+        displayName: Incrementals
+        description: How many scheduled physical backups after each full one hold only the changes. Default 0.
       - path: backupPolicy.storage
         displayName: Storage
         description: Where backups are kept.
       - path: backupPolicy.storage.persistentVolumeClaim
         displayName: Persistent Volume Claim
-        description: A volume of the server's own, which outlives the server.
+        description: The volume N-backup, which outlives the server. The default.
       - path: backupPolicy.storage.persistentVolumeClaim.resources
         displayName: Resources
         description: 'The volume''s size. Default: that of a member''s volume.'
@@ -526,6 +802,103 @@ spec:
       - path: backupPolicy.storage.persistentVolumeClaim.accessModes
         displayName: Access Modes
         description: The volume's access modes. Default ReadWriteOnce.
+      - path: backupPolicy.storage.s3
+        displayName: S3
+        description: A bucket of S3, or of a server that speaks its protocol.
+      - path: backupPolicy.storage.s3.bucket
+        displayName: Bucket
+        description: The bucket, which must exist.
+      - path: backupPolicy.storage.s3.endpoint
+        displayName: Endpoint
+        description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes in the path of each
+          request.
+      - path: backupPolicy.storage.s3.region
+        displayName: Region
+        description: The region that requests are signed for. Default us-east-1.
+      - path: backupPolicy.storage.s3.prefix
+        displayName: Prefix
+        description: A folder in the bucket. Slashes at its ends do not count.
+      - path: backupPolicy.storage.s3.accessKeyIdSecretKeyRef
+        displayName: Access Key ID
+        description: The access key's id.
+      - path: backupPolicy.storage.s3.accessKeyIdSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.storage.s3.accessKeyIdSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.storage.s3.secretAccessKeySecretKeyRef
+        displayName: Secret Access Key
+        description: The access key's secret.
+      - path: backupPolicy.storage.s3.secretAccessKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.storage.s3.secretAccessKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.storage.s3.sessionTokenSecretKeyRef
+        displayName: Session Token
+        description: The session token of a temporary key.
+      - path: backupPolicy.storage.s3.sessionTokenSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.storage.s3.sessionTokenSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.storage.s3.serviceAccountName
+        displayName: Service Account Name
+        description: 'In place of a key: run as this ServiceAccount, and use the credentials that the cloud gives
+          the pod. Only then is a token service or a metadata address asked.'
+      - path: backupPolicy.storage.s3.tls
+        displayName: Tls
+        description: How the endpoint is trusted.
+      - path: backupPolicy.storage.s3.tls.enabled
+        displayName: Enabled
+        description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with http://.'
+      - path: backupPolicy.storage.s3.tls.caSecretKeyRef
+        displayName: Ca
+        description: The PEM certificates of a private CA, to trust in place of the public ones.
+      - path: backupPolicy.storage.s3.tls.caSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.storage.s3.tls.caSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.encryptionKeySecretKeyRef
+        displayName: Encryption Key
+        description: 'An identity file from age-keygen. Its first key encrypts what is stored. Default: no encryption.'
+      - path: backupPolicy.encryptionKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: backupPolicy.encryptionKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: backupPolicy.retention
+        displayName: Retention
+        description: A backup is removed when it is past either bound, unless it is the last good one or still needed.
+      - path: backupPolicy.retention.maxCount
+        displayName: Max Count
+        description: 'How many good backups to keep. Default: any number.'
+      - path: backupPolicy.retention.maxAge
+        displayName: Max Age
+        description: 'How long to keep a backup, in minutes, hours or days: 12h, 30d. Default 30d, unless maxCount
+          is set.'
+      - path: backupPolicy.verify
+        displayName: Verify
+        description: Whether a throwaway server restores and checks each backup. Default false.
+      - path: backupPolicy.archiveBinlogs
+        displayName: Archive Binlogs
+        description: Whether every commit is copied to the store, for recovery to any second. Default false.
       - path: image
         displayName: Image
         description: 'The server''s image, which must be of that series. Default: the operator''s at creation, which
@@ -568,6 +941,127 @@ spec:
       - path: passwordSecretKeyRef.key
         displayName: Key
         description: The key in that Secret.
+      - path: bootstrapFrom
+        displayName: Bootstrap From
+        description: Where a new server gets its data. No client can log in until it has. Ignored once it has data.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: bootstrapFrom.backupRef
+        displayName: Backup Ref
+        description: A complete Backup.
+      - path: bootstrapFrom.backupRef.name
+        displayName: Name
+        description: The name of an object in the same namespace.
+      - path: bootstrapFrom.s3
+        displayName: S3
+        description: A bucket with backups or a dump. No other object has to exist.
+      - path: bootstrapFrom.s3.bucket
+        displayName: Bucket
+        description: The bucket, which must exist.
+      - path: bootstrapFrom.s3.endpoint
+        displayName: Endpoint
+        description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes in the path of each
+          request.
+      - path: bootstrapFrom.s3.region
+        displayName: Region
+        description: The region that requests are signed for. Default us-east-1.
+      - path: bootstrapFrom.s3.prefix
+        displayName: Prefix
+        description: A folder in the bucket. Slashes at its ends do not count.
+      - path: bootstrapFrom.s3.accessKeyIdSecretKeyRef
+        displayName: Access Key ID
+        description: The access key's id.
+      - path: bootstrapFrom.s3.accessKeyIdSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.s3.accessKeyIdSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.s3.secretAccessKeySecretKeyRef
+        displayName: Secret Access Key
+        description: The access key's secret.
+      - path: bootstrapFrom.s3.secretAccessKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.s3.secretAccessKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.s3.sessionTokenSecretKeyRef
+        displayName: Session Token
+        description: The session token of a temporary key.
+      - path: bootstrapFrom.s3.sessionTokenSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.s3.sessionTokenSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.s3.serviceAccountName
+        displayName: Service Account Name
+        description: 'In place of a key: run as this ServiceAccount, and use the credentials that the cloud gives
+          the pod. Only then is a token service or a metadata address asked.'
+      - path: bootstrapFrom.s3.tls
+        displayName: Tls
+        description: How the endpoint is trusted.
+      - path: bootstrapFrom.s3.tls.enabled
+        displayName: Enabled
+        description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with http://.'
+      - path: bootstrapFrom.s3.tls.caSecretKeyRef
+        displayName: Ca
+        description: The PEM certificates of a private CA, to trust in place of the public ones.
+      - path: bootstrapFrom.s3.tls.caSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.s3.tls.caSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.volume
+        displayName: Volume
+        description: A volume with backups or a dump.
+      - path: bootstrapFrom.volume.persistentVolumeClaim
+        displayName: Persistent Volume Claim
+        description: An existing claim.
+      - path: bootstrapFrom.volume.persistentVolumeClaim.claimName
+        displayName: Claim Name
+        description: The name of a PersistentVolumeClaim in the same namespace.
+      - path: bootstrapFrom.path
+        displayName: Path
+        description: 'In the bucket or volume: a server''s folder, one backup''s folder, or a .sql, .sql.gz or .sql.zst
+          file. Default: the only server that has backups there.'
+      - path: bootstrapFrom.encryptionKeySecretKeyRef
+        displayName: Encryption Key
+        description: 'The age identity file that opens it. Default: the Backup''s, or else the policy''s.'
+      - path: bootstrapFrom.encryptionKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: bootstrapFrom.encryptionKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: bootstrapFrom.targetRecoveryTime
+        displayName: Target Recovery Time
+        description: 'Replay archived commits from before this time, such as 2026-12-24T18:30:00Z. Default: a named
+          backup as it is; otherwise the newest, with all that was archived after it.'
+      - path: bootstrapFrom.targetGtid
+        displayName: Target Gtid
+        description: Replay archived commits up to and including this one.
+      - path: bootstrapFrom.databases
+        displayName: Databases
+        description: 'The schemas to restore. Default: all that the source has.'
+      - path: bootstrapFrom.serverRef
+        displayName: Server Ref
+        description: A running server of the same kind, to copy.
+      - path: bootstrapFrom.serverRef.name
+        displayName: Name
+        description: The name of an object in the same namespace.
       - path: replication
         displayName: Replication
         description: How members replicate and fail over.
@@ -748,7 +1242,16 @@ spec:
         description: How many members must exist for now. Above spec.replicas while leaving members hand over.
       - path: lastSuccessfulBackupTime
         displayName: Last Successful Backup Time
-        description: When the last scheduled backup was completed.
+        description: When the last good backup of the whole server was completed.
+      - path: recoveryWindow
+        displayName: Recovery Window
+        description: The times that the backups and the archived binlogs together can bring back.
+      - path: recoveryWindow.earliest
+        displayName: Earliest
+        description: The first time that can be recovered to.
+      - path: recoveryWindow.latest
+        displayName: Latest
+        description: The last. Refreshed every minute; the archive itself is seconds behind.
       - path: observedGeneration
         displayName: Observed Generation
         description: The generation that every condition describes.
@@ -757,7 +1260,487 @@ spec:
       - path: conditions
         displayName: Conditions
         description: 'Ready: a client can log in and write. Healthy: every member is in its place. Reconciled: the
-          spec was applied. UpToDate: every pod was started from it, and no update is pending.'
+          spec was applied. UpToDate: every pod was started from it, and no update is pending. BackedUp: the last
+          backup was good. Archiving: commits reach the store.'
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+    - name: backups.db.example.com
+      kind: Backup
+      version: v1
+      displayName: Backup
+      description: One backup of a MySQL or MariaDB. Deleting it keeps its files.
+      resources:
+      - kind: Job
+        name: ''
+        version: v1
+      - kind: Pod
+        name: ''
+        version: v1
+      specDescriptors:
+      - path: serverRef
+        displayName: Server Ref
+        description: The MySQL or MariaDB to back up.
+      - path: serverRef.name
+        displayName: Name
+        description: The name of an object in the same namespace.
+      - path: method
+        displayName: Method
+        description: 'Default: Logical with databases, Physical with incremental, and otherwise the server''s policy''s.'
+      - path: verify
+        displayName: Verify
+        description: 'Whether a throwaway server restores and checks it. Default: the policy''s.'
+      - path: incremental
+        displayName: Incremental
+        description: Store only the changes since the last physical backup. Where none can be built on, it is full.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: storage
+        displayName: Storage
+        description: 'Where to keep it. Default: the policy''s, or else the volume N-backup.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: storage.persistentVolumeClaim
+        displayName: Persistent Volume Claim
+        description: The volume N-backup, which outlives the server. The default.
+      - path: storage.persistentVolumeClaim.resources
+        displayName: Resources
+        description: 'The volume''s size. Default: that of a member''s volume.'
+      - path: storage.persistentVolumeClaim.resources.requests
+        displayName: Requests
+        description: What the volume must provide.
+      - path: storage.persistentVolumeClaim.resources.requests.storage
+        displayName: Storage
+        description: The volume's size.
+      - path: storage.persistentVolumeClaim.storageClassName
+        displayName: Storage Class Name
+        description: 'The volume''s StorageClass. Default: that of the members'' volumes.'
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:StorageClass
+      - path: storage.persistentVolumeClaim.accessModes
+        displayName: Access Modes
+        description: The volume's access modes. Default ReadWriteOnce.
+      - path: storage.s3
+        displayName: S3
+        description: A bucket of S3, or of a server that speaks its protocol.
+      - path: storage.s3.bucket
+        displayName: Bucket
+        description: The bucket, which must exist.
+      - path: storage.s3.endpoint
+        displayName: Endpoint
+        description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes in the path of each
+          request.
+      - path: storage.s3.region
+        displayName: Region
+        description: The region that requests are signed for. Default us-east-1.
+      - path: storage.s3.prefix
+        displayName: Prefix
+        description: A folder in the bucket. Slashes at its ends do not count.
+      - path: storage.s3.accessKeyIdSecretKeyRef
+        displayName: Access Key ID
+        description: The access key's id.
+      - path: storage.s3.accessKeyIdSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: storage.s3.accessKeyIdSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: storage.s3.secretAccessKeySecretKeyRef
+        displayName: Secret Access Key
+        description: The access key's secret.
+      - path: storage.s3.secretAccessKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: storage.s3.secretAccessKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: storage.s3.sessionTokenSecretKeyRef
+        displayName: Session Token
+        description: The session token of a temporary key.
+      - path: storage.s3.sessionTokenSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: storage.s3.sessionTokenSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: storage.s3.serviceAccountName
+        displayName: Service Account Name
+        description: 'In place of a key: run as this ServiceAccount, and use the credentials that the cloud gives
+          the pod. Only then is a token service or a metadata address asked.'
+      - path: storage.s3.tls
+        displayName: Tls
+        description: How the endpoint is trusted.
+      - path: storage.s3.tls.enabled
+        displayName: Enabled
+        description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with http://.'
+      - path: storage.s3.tls.caSecretKeyRef
+        displayName: Ca
+        description: The PEM certificates of a private CA, to trust in place of the public ones.
+      - path: storage.s3.tls.caSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: storage.s3.tls.caSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: encryptionKeySecretKeyRef
+        displayName: Encryption Key
+        description: 'An identity file from age-keygen. Default: the policy''s.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: encryptionKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: encryptionKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: databases
+        displayName: Databases
+        description: 'The schemas to dump. Default: all but the server''s own.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      statusDescriptors:
+      - path: phase
+        displayName: Phase
+        description: Pending, Running, Complete or Failed. A Backup may also be Unverified, and in the end Expired.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      - path: message
+        displayName: Message
+        description: What it is doing, or how it ended.
+      - path: job
+        displayName: Job
+        description: The Job that does the work. It is removed ten minutes after its end.
+      - path: startTime
+        displayName: Start Time
+        description: When the work began.
+      - path: completionTime
+        displayName: Completion Time
+        description: When it ended, well or badly.
+      - path: duration
+        displayName: Duration
+        description: How long it took, such as 1m20s.
+      - path: location
+        displayName: Location
+        description: The backup's folder, as an s3:// or pvc:// address.
+      - path: gtid
+        displayName: GTID
+        description: The transactions of the original server that the data holds.
+      - path: observedGeneration
+        displayName: Observed Generation
+        description: The generation that the conditions describe.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:hidden
+      - path: conditions
+        displayName: Conditions
+        description: 'Complete or Failed, once it has ended. Verified: a throwaway server has restored the backup.'
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - path: method
+        displayName: Method
+        description: How it was taken.
+      - path: member
+        displayName: Member
+        description: The member that it was taken from.
+      - path: size
+        displayName: Size
+        description: What it takes in the store, rounded.
+      - path: sizeBytes
+        displayName: Size Bytes
+        description: The same, exactly.
+      - path: parent
+        displayName: Parent
+        description: The folder of the backup that an incremental one builds on.
+      - path: path
+        displayName: Path
+        description: Its folder inside the store.
+      - path: storage
+        displayName: Storage
+        description: The store, so that the backup can be restored after its server is gone.
+      - path: storage.persistentVolumeClaim
+        displayName: Persistent Volume Claim
+        description: The volume N-backup, which outlives the server. The default.
+      - path: storage.persistentVolumeClaim.resources
+        displayName: Resources
+        description: 'The volume''s size. Default: that of a member''s volume.'
+      - path: storage.persistentVolumeClaim.resources.requests
+        displayName: Requests
+        description: What the volume must provide.
+      - path: storage.persistentVolumeClaim.resources.requests.storage
+        displayName: Storage
+        description: The volume's size.
+      - path: storage.persistentVolumeClaim.storageClassName
+        displayName: Storage Class Name
+        description: 'The volume''s StorageClass. Default: that of the members'' volumes.'
+      - path: storage.persistentVolumeClaim.accessModes
+        displayName: Access Modes
+        description: The volume's access modes. Default ReadWriteOnce.
+      - path: storage.s3
+        displayName: S3
+        description: A bucket of S3, or of a server that speaks its protocol.
+      - path: storage.s3.bucket
+        displayName: Bucket
+        description: The bucket, which must exist.
+      - path: storage.s3.endpoint
+        displayName: Endpoint
+        description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes in the path of each
+          request.
+      - path: storage.s3.region
+        displayName: Region
+        description: The region that requests are signed for. Default us-east-1.
+      - path: storage.s3.prefix
+        displayName: Prefix
+        description: A folder in the bucket. Slashes at its ends do not count.
+      - path: storage.s3.accessKeyIdSecretKeyRef
+        displayName: Access Key ID
+        description: The access key's id.
+      - path: storage.s3.accessKeyIdSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+      - path: storage.s3.accessKeyIdSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: storage.s3.secretAccessKeySecretKeyRef
+        displayName: Secret Access Key
+        description: The access key's secret.
+      - path: storage.s3.secretAccessKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+      - path: storage.s3.secretAccessKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: storage.s3.sessionTokenSecretKeyRef
+        displayName: Session Token
+        description: The session token of a temporary key.
+      - path: storage.s3.sessionTokenSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+      - path: storage.s3.sessionTokenSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: storage.s3.serviceAccountName
+        displayName: Service Account Name
+        description: 'In place of a key: run as this ServiceAccount, and use the credentials that the cloud gives
+          the pod. Only then is a token service or a metadata address asked.'
+      - path: storage.s3.tls
+        displayName: Tls
+        description: How the endpoint is trusted.
+      - path: storage.s3.tls.enabled
+        displayName: Enabled
+        description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with http://.'
+      - path: storage.s3.tls.caSecretKeyRef
+        displayName: Ca
+        description: The PEM certificates of a private CA, to trust in place of the public ones.
+      - path: storage.s3.tls.caSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+      - path: storage.s3.tls.caSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: encryptionKeySecretKeyRef
+        displayName: Encryption Key
+        description: The key that opens it.
+      - path: encryptionKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+      - path: encryptionKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+    - name: restores.db.example.com
+      kind: Restore
+      version: v1
+      displayName: Restore
+      description: Loads a backup or a dump into a MySQL or MariaDB, once.
+      resources:
+      - kind: Job
+        name: ''
+        version: v1
+      - kind: Pod
+        name: ''
+        version: v1
+      specDescriptors:
+      - path: serverRef
+        displayName: Server Ref
+        description: The MySQL or MariaDB to restore into.
+      - path: serverRef.name
+        displayName: Name
+        description: The name of an object in the same namespace.
+      - path: backupRef
+        displayName: Backup Ref
+        description: A complete Backup.
+      - path: backupRef.name
+        displayName: Name
+        description: The name of an object in the same namespace.
+      - path: targetRecoveryTime
+        displayName: Target Recovery Time
+        description: 'Replay archived commits from before this time, such as 2026-12-24T18:30:00Z. Default: a named
+          backup as it is; otherwise the newest, with all that was archived after it.'
+      - path: overwrite
+        displayName: Overwrite
+        description: Whether existing data may be replaced. Default false.
+      - path: s3
+        displayName: S3
+        description: A bucket with backups or a dump. No other object has to exist.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: s3.bucket
+        displayName: Bucket
+        description: The bucket, which must exist.
+      - path: s3.endpoint
+        displayName: Endpoint
+        description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes in the path of each
+          request.
+      - path: s3.region
+        displayName: Region
+        description: The region that requests are signed for. Default us-east-1.
+      - path: s3.prefix
+        displayName: Prefix
+        description: A folder in the bucket. Slashes at its ends do not count.
+      - path: s3.accessKeyIdSecretKeyRef
+        displayName: Access Key ID
+        description: The access key's id.
+      - path: s3.accessKeyIdSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: s3.accessKeyIdSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: s3.secretAccessKeySecretKeyRef
+        displayName: Secret Access Key
+        description: The access key's secret.
+      - path: s3.secretAccessKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: s3.secretAccessKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: s3.sessionTokenSecretKeyRef
+        displayName: Session Token
+        description: The session token of a temporary key.
+      - path: s3.sessionTokenSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: s3.sessionTokenSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: s3.serviceAccountName
+        displayName: Service Account Name
+        description: 'In place of a key: run as this ServiceAccount, and use the credentials that the cloud gives
+          the pod. Only then is a token service or a metadata address asked.'
+      - path: s3.tls
+        displayName: Tls
+        description: How the endpoint is trusted.
+      - path: s3.tls.enabled
+        displayName: Enabled
+        description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with http://.'
+      - path: s3.tls.caSecretKeyRef
+        displayName: Ca
+        description: The PEM certificates of a private CA, to trust in place of the public ones.
+      - path: s3.tls.caSecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: s3.tls.caSecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: volume
+        displayName: Volume
+        description: A volume with backups or a dump.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: volume.persistentVolumeClaim
+        displayName: Persistent Volume Claim
+        description: An existing claim.
+      - path: volume.persistentVolumeClaim.claimName
+        displayName: Claim Name
+        description: The name of a PersistentVolumeClaim in the same namespace.
+      - path: path
+        displayName: Path
+        description: 'In the bucket or volume: a server''s folder, one backup''s folder, or a .sql, .sql.gz or .sql.zst
+          file. Default: the only server that has backups there.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: encryptionKeySecretKeyRef
+        displayName: Encryption Key
+        description: 'The age identity file that opens it. Default: the Backup''s, or else the policy''s.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: encryptionKeySecretKeyRef.name
+        displayName: Name
+        description: The name of a Secret in the same namespace.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - path: encryptionKeySecretKeyRef.key
+        displayName: Key
+        description: The key in that Secret.
+      - path: targetGtid
+        displayName: Target Gtid
+        description: Replay archived commits up to and including this one.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: databases
+        displayName: Databases
+        description: 'The schemas to restore. Default: all that the source has.'
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: sourceServerRef
+        displayName: Source Server Ref
+        description: A running server of the same kind, to copy.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - path: sourceServerRef.name
+        displayName: Name
+        description: The name of an object in the same namespace.
+      statusDescriptors:
+      - path: phase
+        displayName: Phase
+        description: Pending, Running, Complete or Failed. A Backup may also be Unverified, and in the end Expired.
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      - path: message
+        displayName: Message
+        description: What it is doing, or how it ended.
+      - path: job
+        displayName: Job
+        description: The Job that does the work. It is removed ten minutes after its end.
+      - path: startTime
+        displayName: Start Time
+        description: When the work began.
+      - path: completionTime
+        displayName: Completion Time
+        description: When it ended, well or badly.
+      - path: duration
+        displayName: Duration
+        description: How long it took, such as 1m20s.
+      - path: location
+        displayName: Location
+        description: The backup's folder, as an s3:// or pvc:// address.
+      - path: gtid
+        displayName: GTID
+        description: The transactions of the original server that the data holds.
+      - path: observedGeneration
+        displayName: Observed Generation
+        description: The generation that the conditions describe.
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:hidden
+      - path: conditions
+        displayName: Conditions
+        description: 'Complete or Failed, once it has ended. Verified: a throwaway server has restored the backup.'
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
   relatedImages:
@@ -784,6 +1767,8 @@ spec:
           resources:
           - mysqls
           - mariadbs
+          - backups
+          - restores
           verbs:
           - get
           - list
@@ -792,8 +1777,18 @@ spec:
         - apiGroups:
           - db.example.com
           resources:
+          - backups
+          - restores
+          verbs:
+          - create
+          - delete
+        - apiGroups:
+          - db.example.com
+          resources:
           - mysqls/status
           - mariadbs/status
+          - backups/status
+          - restores/status
           verbs:
           - patch
         - apiGroups:
@@ -823,6 +1818,7 @@ spec:
           - apps
           resources:
           - statefulsets
+          - deployments
           verbs:
           - get
           - list
@@ -842,6 +1838,22 @@ spec:
           - patch
           - delete
         - apiGroups:
+          - batch
+          resources:
+          - jobs
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+        - apiGroups:
+          - ''
+          resources:
+          - pods/log
+          verbs:
+          - get
+        - apiGroups:
           - ''
           resources:
           - pods
@@ -856,6 +1868,7 @@ spec:
           resources:
           - events
           verbs:
+          - get
           - create
           - patch
         - apiGroups:

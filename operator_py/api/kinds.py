@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from operator_py.api.backup import BackupSpec, BackupStatus, RunStatus
 from operator_py.api.model import Model, rule
 from operator_py.api.names import GROUP, MAX_NAME_LENGTH, VERSION
+from operator_py.api.restore import RestoreSpec
 from operator_py.api.server import ServerSpec
 from operator_py.api.status import ServerStatus
 from operator_py.kube.objects import Kind
@@ -30,6 +32,7 @@ class CustomKind:
     """The kinds of object that its roles make."""
     basic_fields: tuple[str, ...] = ()
     """The fields of the spec that OpenShift's form shows at first, in that order. Empty means all."""
+    short_names: tuple[str, ...] = ()
     scalable: bool = False
     rules: list[dict[str, Any]] = field(default_factory=list)
     """CEL rules over the whole object."""
@@ -56,7 +59,10 @@ def _server(name: str, plural: str, *own_rules: dict[str, Any]) -> CustomKind:
             Column("Age", ".metadata.creationTimestamp", "date"),
             Column("Message", '.status.conditions[?(@.type=="Healthy")].message', wide=True),
         ),
-        makes=("StatefulSet", "Pod", "Service", "ConfigMap", "Secret", "PersistentVolumeClaim", "CronJob"),
+        makes=(
+            *("StatefulSet", "Pod", "Service", "ConfigMap", "Secret", "PersistentVolumeClaim"),
+            *("CronJob", "Deployment"),
+        ),
         basic_fields=("replicas", "version", "storage", "database", "username", "backup", "backupPolicy"),
         scalable=True,
         rules=[
@@ -84,5 +90,45 @@ MYSQL = _server(
 )
 MARIADB = _server("MariaDB", "mariadbs")
 
+BACKUP = CustomKind(
+    name="Backup",
+    plural="backups",
+    short_names=("dbbackup",),
+    description="One backup of a MySQL or MariaDB. Deleting it keeps its files.",
+    spec=BackupSpec,
+    status=BackupStatus,
+    columns=(
+        Column("Server", ".spec.serverRef.name"),
+        Column("Phase", ".status.phase"),
+        Column("Verified", '.status.conditions[?(@.type=="Verified")].status'),
+        Column("Method", ".status.method"),
+        Column("Size", ".status.size"),
+        Column("Duration", ".status.duration"),
+        Column("Age", ".metadata.creationTimestamp", "date"),
+        Column("GTID", ".status.gtid", wide=True),
+        Column("Location", ".status.location", wide=True),
+        Column("Message", ".status.message", wide=True),
+    ),
+    makes=("Job", "Pod"),
+    basic_fields=("serverRef", "method", "verify"),
+)
+RESTORE = CustomKind(
+    name="Restore",
+    plural="restores",
+    short_names=("dbrestore",),
+    description="Loads a backup or a dump into a MySQL or MariaDB, once.",
+    spec=RestoreSpec,
+    status=RunStatus,
+    columns=(
+        Column("Server", ".spec.serverRef.name"),
+        Column("Phase", ".status.phase"),
+        Column("Duration", ".status.duration"),
+        Column("Age", ".metadata.creationTimestamp", "date"),
+        Column("Message", ".status.message"),
+    ),
+    makes=("Job", "Pod"),
+    basic_fields=("serverRef", "backupRef", "targetRecoveryTime", "overwrite"),
+)
+
 SERVER_KINDS = (MYSQL, MARIADB)
-KINDS = SERVER_KINDS
+KINDS = (*SERVER_KINDS, BACKUP, RESTORE)

@@ -32,6 +32,9 @@ def rules(*each: dict[str, Any]) -> dict[str, Any]:
     return {"x-kubernetes-validations": list(each)}
 
 
+IMMUTABLE = rule("self == oldSelf", "cannot be changed; create another object")
+
+
 def fixed_at_creation(path: str, default: str) -> dict[str, Any]:
     """A rule for the spec that refuses a change of the optional field at `path`.
 

@@ -34,6 +34,16 @@ FORCE_PRIMARY_ANNOTATION = f"{GROUP}/force-primary"
 REBUILD_ANNOTATION = f"{GROUP}/rebuild"
 """On a pod: the operator's request to its start script."""
 
+JOB_ANNOTATION = f"{GROUP}/job"
+"""On a Backup: the scheduled Job that it stands for."""
+SPEC_ANNOTATION = f"{GROUP}/backup-spec"
+"""On a scheduled Job: the spec of that Backup."""
+EXPIRED_ANNOTATION = f"{GROUP}/expired"
+FINISHED_LABEL = f"{GROUP}/finished"
+"""On a Backup or Restore that has ended, with the name of its server. No playbook runs for it again."""
+REFUSAL_ANNOTATION = f"{GROUP}/refusal"
+"""On a restore's pod: why the server did not take the data that it offers."""
+
 
 @dataclass(frozen=True)
 class Names:
@@ -60,6 +70,10 @@ class Names:
 
     def member_host(self, member: str) -> str:
         return f"{member}.{self.host('internal')}"
+
+    def folder(self, identity: str) -> str:
+        """Its own in a store. A later server of the same name gets another."""
+        return f"{self.server}/{self.namespace}-{identity}"
 
     @property
     def labels(self) -> dict[str, str]:

@@ -31,3 +31,9 @@ def format_bytes(size: int) -> str:
     """Exact, in the largest binary unit that leaves a whole number."""
     units = [unit for unit, factor in _BINARY.items() if size and size % factor == 0]
     return f"{size // _BINARY[units[-1]]}{units[-1]}" if units else str(size)
+
+
+def round_bytes(size: int) -> str:
+    """For people: 512, 1.5Ki, 20.3Gi."""
+    units = [unit for unit, factor in _BINARY.items() if size >= factor]
+    return f"{float(size / _BINARY[units[-1]]):.1f}{units[-1]}" if units else str(size)

@@ -8,8 +8,10 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
+from operator_py.api.backup import BackupPolicy
 from operator_py.api.model import Model, VolumeSize, fixed_at_creation, rule, rules
 from operator_py.api.references import Metadata, NameRef, ObjectName, Resources, SecretKeyRef
+from operator_py.api.restore import Bootstrap
 from operator_py.api.scheduling import Affinity, SpreadConstraint, Toleration
 
 MAX_MEMBERS = 7
@@ -37,41 +39,6 @@ class Replication(Model):
     """Whether a replica is promoted when the primary is lost. Default true."""
     max_lag_seconds: int = Field(default=30, ge=0, le=31_536_000)
     """A replica that is further behind than this serves no reads. Default 30."""
-
-
-class VolumeRequest(Model):
-    storage: VolumeSize
-    """The volume's size."""
-
-
-class VolumeResources(Model):
-    requests: VolumeRequest
-    """What the volume must provide."""
-
-
-class BackupVolume(Model):
-    resources: VolumeResources | None = None
-    """The volume's size. Default: that of a member's volume."""
-    storage_class_name: ObjectName | None = None
-    """The volume's StorageClass. Default: that of the members' volumes."""
-    access_modes: list[Literal["ReadWriteOnce", "ReadWriteOncePod", "ReadWriteMany"]] = Field(
-        default=["ReadWriteOnce"], min_length=1, max_length=3
-    )
-    """The volume's access modes. Default ReadWriteOnce."""
-
-
-class BackupStorage(Model):
-    persistent_volume_claim: BackupVolume = BackupVolume()
-    """A volume of the server's own, which outlives the server."""
-
-
-class BackupPolicy(Model):
-    schedule: str = Field(default="0 2 * * *", max_length=256)
-    """When to back up, in cron's five fields. Default "0 2 * * *"."""
-    time_zone: str = Field(default="Etc/UTC", max_length=64)
-    """The schedule's time zone, such as Europe/Helsinki. Default Etc/UTC."""
-    storage: BackupStorage = BackupStorage()
-    """Where backups are kept."""
 
 
 def _only_for(field: str, *types: str) -> dict[str, Any]:
@@ -133,9 +100,11 @@ class ServerSpec(Model):
     password_secret_key_ref: SecretKeyRef | None = None
     """The application's password. Generated when absent."""
     backup: bool | None = None
-    """Whether scheduled backups run. Default: true when backupPolicy is given."""
+    """Whether scheduled backups run, and binlogs are archived. Default: true when backupPolicy is given."""
     backup_policy: BackupPolicy | None = None
     """When and where to back up."""
+    bootstrap_from: Bootstrap | None = None
+    """Where a new server gets its data. No client can log in until it has. Ignored once it has data."""
     replication: Replication = Replication()
     """How members replicate and fail over."""
     resources: Resources | None = None
@@ -163,3 +132,7 @@ class ServerSpec(Model):
     @property
     def backs_up(self) -> bool:
         return self.backup if self.backup is not None else self.backup_policy is not None
+
+    @property
+    def archives(self) -> bool:
+        return self.backs_up and self.backup_policy is not None and self.backup_policy.archive_binlogs

@@ -28,3 +28,8 @@ class Settings(Model):
     gtid_domain_id: int | None = None
     binlog_bytes: int
     first_start_options: dict[str, int] = {}
+    identity: str = ""
+    """Made with the data. It tells this server from an earlier or later one of its name."""
+    awaits_data: bool = False
+    """Its `bootstrapFrom` has not been restored yet."""
+    archives: bool = False

@@ -51,6 +51,13 @@ class ReplicationStatus(Model):
     """How many members must exist for now. Above spec.replicas while leaving members hand over."""
 
 
+class RecoveryWindow(Model):
+    earliest: Timestamp
+    """The first time that can be recovered to."""
+    latest: Timestamp
+    """The last. Refreshed every minute; the archive itself is seconds behind."""
+
+
 class ServerStatus(Model):
     phase: str | None = None
     """Running when all is well. Otherwise Pending, Starting, Degraded, Unavailable or Failed."""
@@ -71,9 +78,12 @@ class ServerStatus(Model):
     replication: ReplicationStatus | None = None
     """The members and their progress."""
     last_successful_backup_time: Timestamp | None = None
-    """When the last scheduled backup was completed."""
+    """When the last good backup of the whole server was completed."""
+    recovery_window: RecoveryWindow | None = None
+    """The times that the backups and the archived binlogs together can bring back."""
     observed_generation: int | None = None
     """The generation that every condition describes."""
     conditions: Conditions = []
     """Ready: a client can log in and write. Healthy: every member is in its place.
-    Reconciled: the spec was applied. UpToDate: every pod was started from it, and no update is pending."""
+    Reconciled: the spec was applied. UpToDate: every pod was started from it, and no update is pending.
+    BackedUp: the last backup was good. Archiving: commits reach the store."""

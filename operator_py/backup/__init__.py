@@ -1,1 +1,1 @@
-"""What runs inside backup Jobs."""
+"""What runs in the pods that back up, restore and archive. docs/backup-format.md describes what they store."""

@@ -3,28 +3,73 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import ConfigDict
+
+from operator_py.api.backup import Method
 from operator_py.api.model import Model
+from operator_py.backup.packing import StoredFile
+from operator_py.engines.history import History
 
 MANIFEST_NAME = "manifest.json"
+VERIFICATION_NAME = "verification.json"
+FORMAT = 1
 
 
-class StoredFile(Model):
-    name: str
-    size: int
-    sha256: str
-    """Of the file as it is stored, so that `sha256sum` can check it."""
+class Stored(Model):
+    """A later release may add fields without a new format."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    def to_bytes(self) -> bytes:
+        return self.model_dump_json(by_alias=True, indent=2, exclude_none=True).encode() + b"\n"
 
 
-class Origin(Model):
+class Origin(Stored):
+    kind: str
+    namespace: str
     server: str
-    engine: str
     series: str
+    version: str
+    member: str
+    volume: str
 
 
-class Manifest(Model):
+class Contents(Stored):
+    """What a restored server must hold. In a file of its own, as it may be large and names are private."""
+
+    schemas: list[str]
+    objects: list[str]
+    digests: dict[str, str] = {}
+    """Of each table's rows, as a dump has them."""
+    disabled_events: list[str] = []
+
+
+class Manifest(Stored):
     format: Literal[1] = 1
-    method: Literal["Logical"] = "Logical"
+    method: Method
     origin: Origin
     started: datetime
+    moment: datetime
+    """No commit in it is later, by the server's clock."""
     completed: datetime
-    files: list[StoredFile]
+    gtid: str
+    databases: list[str] | None = None
+    """None if it is of the whole server."""
+    parent: str | None = None
+    """The backup beside it that it builds on."""
+    lsn: int | None = None
+    """Where MariaDB's next incremental backup starts."""
+    data_bytes: int
+    """About what it takes in a server."""
+    data: StoredFile
+    contents: StoredFile
+
+    @property
+    def history(self) -> History:
+        return History.parse(self.gtid)
+
+
+class Verification(Stored):
+    passed: bool
+    time: datetime
+    message: str

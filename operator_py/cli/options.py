@@ -13,6 +13,9 @@ Kubeconfig = Annotated[
     typer.Option(help="The kubeconfig. Default: $KUBECONFIG, the pod's service account, ~/.kube/config."),
 ]
 Context = Annotated[str | None, typer.Option(help="The kubeconfig's context. Default: its current one.")]
+Namespace = Annotated[str, typer.Option("--namespace", "-n", help="Default: the context's.")]
+ServerName = Annotated[str, typer.Argument(help="The name of a MySQL or MariaDB.")]
+Wait = Annotated[bool, typer.Option(help="Follow it to its end, and fail if it does.")]
 
 
 @contextmanager

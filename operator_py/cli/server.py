@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from operator_py.api.kinds import SERVER_KINDS
-from operator_py.api.names import SWITCHOVER_ANNOTATION
+from operator_py.api.names import SWITCHOVER_ANNOTATION, Names
+from operator_py.api.settings import SETTINGS_KEY, Settings
 from operator_py.kube.client import Client
 from operator_py.kube.conditions import find
-from operator_py.kube.objects import EVENT, Key, Kind, Object, dig
+from operator_py.kube.objects import CONFIG_MAP, EVENT, Key, Kind, Object, dig
 
 _MANAGER = "dba"
 
@@ -40,6 +41,20 @@ class ServerHandle:
         if resource := self.client.get(self.kind, self.key):
             return resource
         raise CommandError(f"The server {self.key} has been deleted.")
+
+    def own_store(self) -> Object:
+        """The fields of a Restore that name the server's own backups."""
+        resource = self.read()
+        names, state = (
+            Names.of_server(resource),
+            self.client.get(CONFIG_MAP, Key(self.key.namespace, f"{self.key.name}-state")),
+        )
+        if state is None:
+            raise CommandError(f"The server {self.key} has not started yet.")
+        settings = Settings.model_validate_json(state["data"][SETTINGS_KEY])
+        bucket = dig(resource, "spec.backupPolicy.storage.s3")
+        volume = {"persistentVolumeClaim": {"claimName": names.of("backup")}}
+        return ({"s3": bucket} if bucket else {"volume": volume}) | {"path": names.folder(settings.identity)}
 
     def switch_over(self, to: str, *, timeout: float, say: Callable[[str], None]) -> None:
         resource = self.read()

@@ -4,15 +4,15 @@ from typing import Annotated
 
 import typer
 
-from operator_py.cli.options import Context, Kubeconfig, one_line_for
+from operator_py.cli.options import Context, Kubeconfig, Namespace, ServerName, one_line_for
 
 
 def switchover(
-    server: Annotated[str, typer.Argument(help="The name of a MySQL or MariaDB.")],
+    server: ServerName,
     to: Annotated[
         str, typer.Option(help="The member that takes over. Default: the replica with least lag.")
     ] = "",
-    namespace: Annotated[str, typer.Option("--namespace", "-n", help="Default: the context's.")] = "",
+    namespace: Namespace = "",
     timeout: Annotated[float, typer.Option(min=1, help="How long to wait, in seconds.")] = 60,
     kubeconfig: Kubeconfig = None,
     context: Context = None,

@@ -1,6 +1,7 @@
-"""Purges a member's binlogs. The servers bound them by age; only the newest MariaDB can by size."""
+"""Purges a member's binlogs. The servers can do that too, but do not know what has been archived."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from operator_py.engines.history import History
 from operator_py.engines.quoting import literal
@@ -18,19 +19,27 @@ def oldest_to_keep(files: Sequence[tuple[str, int]], limit: int) -> str:
     return keep
 
 
-def trim(session: Session, limit: int) -> None:
+def trim(session: Session, limit: int, archived: History | None) -> None:
     """The server itself spares a file that a connected replica is still reading."""
     files = [(row["Log_name"], row["File_size"]) for row in session.rows("SHOW BINARY LOGS")]
-    keep = oldest_to_keep(files, limit)
-    if keep != files[0][0]:
-        session.run(f"PURGE BINARY LOGS TO {literal(keep)}")
+    names = [name for name, _ in files]
+    for name in reversed(names[1 : names.index(oldest_to_keep(files, limit)) + 1]):
+        if archived is None or archived.contains(history_before(session, name)):
+            session.run(f"PURGE BINARY LOGS TO {literal(name)}")
+            return
+
+
+def expire(session: Session, before: datetime) -> None:
+    """Unless the owner has told the server to do it."""
+    if not session.value("SELECT @@binlog_expire_logs_seconds"):
+        session.run(f"PURGE BINARY LOGS BEFORE FROM_UNIXTIME({before.timestamp():.0f})")
 
 
 def purge_shared(session: Session, shared: History) -> None:
     """Leaves the files that hold transactions beyond `shared`. Refuses if some of those are purged."""
     files = [row["Log_name"] for row in session.rows("SHOW BINARY LOGS")]
     for name in reversed(files):
-        if shared.contains(_history_before(session, name)):
+        if shared.contains(history_before(session, name)):
             session.run(f"PURGE BINARY LOGS TO {literal(name)}")
             return
     raise SqlError(
@@ -38,7 +47,7 @@ def purge_shared(session: Session, shared: History) -> None:
     )
 
 
-def _history_before(session: Session, name: str) -> History:
+def history_before(session: Session, name: str) -> History:
     header = session.rows(f"SHOW BINLOG EVENTS IN {literal(name)} LIMIT 3")
     lists = (event["Info"] for event in header if event["Event_type"] in ("Previous_gtids", "Gtid_list"))
     return History.parse(*(text.strip("[]") for text in lists))

@@ -61,9 +61,25 @@ class History:
     def contains(self, other: "History") -> bool:
         return not other - self
 
+    def reaches(self, other: "History") -> bool:
+        """Like `contains`, where this may be only a `position`. It cannot tell two forks apart."""
+        return self._by_domain().contains(other._by_domain())
+
+    def position(self) -> "History":
+        """MariaDB's: the last GTID of each domain, whichever server wrote it. MySQL's: all of it."""
+        last = {_domain(origin): origin for origin, _, _ in sorted(self.spans, key=lambda span: span[2])}
+        return History(tuple(span for span in self.spans if span[0] in last.values()))
+
+    def _by_domain(self) -> "History":
+        return History.of((_domain(origin), first, last) for origin, first, last in self.spans)
+
     def __str__(self) -> str:
         """In the engine's notation. MariaDB's has no ranges, so it shows the last GTID of each origin."""
         return ",".join(_format(origin, list(spans)) for origin, spans in groupby(self.spans, lambda s: s[0]))
+
+
+def _domain(origin: str) -> str:
+    return origin if _MYSQL_UUID.match(origin) else origin.partition("-")[0]
 
 
 def _spans(part: str) -> Iterator[Span]:

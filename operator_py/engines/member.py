@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from operator_py.engines.engine import Engine
+from operator_py.engines.quoting import literal
 from operator_py.engines.session import LOCK_WAIT_TIMEOUT, UNKNOWN_THREAD, Session, SqlError
 
 OPERATOR_USER = "dba_operator"
 REPLICATION_USER = "dba_replication"
+BACKUP_USER = "dba_backup"
 SHUTDOWN_USER = "dba_local"
 CA_FILE = "/etc/dba/tls/ca.crt"
 
@@ -18,15 +20,19 @@ FOR_EVER = 2**32 - 1
 """The longest that a commit can be told to wait for a replica: 49 days, in milliseconds."""
 
 IS_STOPPING = "IS_USED_LOCK('dba.stopping') IS NOT NULL"
-_CONTROL_LOCK = "'dba.control'"
 
 # A table is the one thing that SQL can both create and remove, and a start script can see as a file.
 _LONE_MARK = "dba_starts_writable"
+RESTORE_MARK = "dba_unfinished_restore"
+
+
+def _has_table(name: str) -> str:
+    return f"EXISTS (SELECT 1 FROM information_schema.tables WHERE table_schema = 'mysql' AND table_name = '{name}')"
+
 
 IDENTITY = f"""
     @@report_host AS name, @@report_user AS identity, @@read_only AS read_only, {IS_STOPPING} AS stopping,
-    EXISTS (SELECT 1 FROM information_schema.tables
-            WHERE table_schema = 'mysql' AND table_name = '{_LONE_MARK}') AS starts_writable
+    {_has_table(_LONE_MARK)} AS starts_writable, {_has_table(RESTORE_MARK)} AS half_restored
 """
 
 _SERVER_THREADS = ("system user", "event_scheduler", "unauthenticated user", REPLICATION_USER, SHUTDOWN_USER)
@@ -42,11 +48,20 @@ def identity(row: Mapping[str, Any]) -> dict[str, Any]:
         "writable": row["read_only"] in (0, "OFF"),
         "stopping": bool(row["stopping"]),
         "starts_writable": bool(row["starts_writable"]),
+        "half_restored": bool(row["half_restored"]),
     }
 
 
 def name_of(session: Session) -> str:
     return str(session.value("SELECT @@report_host"))
+
+
+def volume_of(session: Session) -> str:
+    return str(session.value("SELECT @@report_user")).partition("/")[0]
+
+
+def is_writable(session: Session) -> bool:
+    return not session.value("SELECT @@read_only + 0")
 
 
 def counters(session: Session, *names: str) -> list[int]:
@@ -60,10 +75,14 @@ def take_control(engine: Engine, session: Session) -> bool:
     """Become the one session that may change this member, ending the one before it. False if that lingers."""
     # Nothing that controls a member may reach its binlog: on a replica it would be a divergence.
     session.run("SET SESSION sql_log_bin = 0")
-    holder = session.value(f"SELECT IS_USED_LOCK({_CONTROL_LOCK})")
+    return seize_lock(engine, session, "dba.control")
+
+
+def seize_lock(engine: Engine, session: Session, name: str) -> bool:
+    holder = session.value(f"SELECT IS_USED_LOCK({literal(name)})")
     if holder is not None:
         _end_session(engine, session, holder)
-    return bool(session.value(f"SELECT GET_LOCK({_CONTROL_LOCK}, 0.2)"))
+    return bool(session.value(f"SELECT GET_LOCK({literal(name)}, 0.2)"))
 
 
 def stop_writes(engine: Engine, session: Session) -> None:

@@ -46,6 +46,8 @@ class Observation:
     followers: frozenset[str] = frozenset()
     starts_writable: bool = False
     """Its volume is marked as that of a lone member."""
+    half_restored: bool = False
+    """A restore has begun to load it, and has not ended."""
     stopping: bool = False
     """Its pod has begun to shut it down."""
     own_origin: str = ""

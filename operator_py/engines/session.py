@@ -31,14 +31,25 @@ def trusting(ca_pem: str) -> ssl.SSLContext:
 
 class Session:
     def __init__(
-        self, sock: socket.socket, *, host: str, tls: ssl.SSLContext, user: str, password: str, timeout: float
+        self,
+        sock: socket.socket,
+        *,
+        host: str,
+        tls: ssl.SSLContext | None,
+        user: str,
+        password: str,
+        timeout: float,
     ) -> None:
-        """Logs in over `sock`, and takes it over. `host` is the name that the certificate must cover."""
+        """Logs in over `sock`, and takes it over. `host` is the name that the certificate must cover.
+
+        Only a Unix socket goes without TLS.
+        """
         self._connection = pymysql.Connection(
             host=host,
             user=user,
             password=password.encode(),
             ssl=tls,
+            ssl_disabled=tls is None,
             charset="utf8mb4",
             autocommit=True,
             cursorclass=DictCursor,
@@ -46,6 +57,7 @@ class Session:
             write_timeout=timeout,
             defer_connect=True,
         )
+        self._private._secure = tls is None
         try:
             self._connection.connect(sock)
         except (pymysql.MySQLError, OSError) as error:
@@ -55,6 +67,11 @@ class Session:
         self.run(
             "SET SESSION lock_wait_timeout = 1, sql_mode = 'NO_BACKSLASH_ESCAPES,NO_ENGINE_SUBSTITUTION'"
         )
+
+    @property
+    def _private(self) -> Any:
+        """PyMySQL has no public way to a few things that we need."""
+        return self._connection
 
     @property
     def is_open(self) -> bool:
@@ -78,6 +95,23 @@ class Session:
     def run(self, *statements: str) -> None:
         for statement in statements:
             self.rows(statement)
+
+    def command(self, code: int, payload: bytes) -> None:
+        """Sends a command that is not SQL. `packet` reads its answers."""
+        try:
+            self._private._execute_command(code, payload)
+        except (pymysql.MySQLError, OSError) as error:
+            raise _translated(error) from None
+
+    def packet(self) -> bytes:
+        """Without its status byte."""
+        try:
+            data: bytes = self._private._read_packet().get_all_data()
+        except (pymysql.MySQLError, OSError) as error:
+            raise _translated(error) from None
+        if data[0]:
+            raise SqlError(0, "the server has ended the stream")
+        return data[1:]
 
     def close(self) -> None:
         with suppress(pymysql.MySQLError):

@@ -15,7 +15,7 @@ from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from operator_py.kube.connection import ApiError, Connection
-from operator_py.kube.objects import Key, Kind, Object, dig
+from operator_py.kube.objects import POD, Key, Kind, Object, dig
 from operator_py.kube.watch import WatchStream
 
 __all__ = ["ApiError", "Client", "Resource", "encode"]
@@ -117,6 +117,15 @@ class Client:
             items += (item | identity for item in page["items"] or ())
             if not (token := dig(page, "metadata.continue")):
                 return items, dig(page, "metadata.resourceVersion", "")
+
+    def log(self, pod: Key, container: str, *, lines: int) -> str:
+        query: Query = {"container": container, "tailLines": lines, "limitBytes": 2000 * lines}
+        response = self.connection.send(
+            "GET", _target(self.path(POD, *pod, "log"), query), headers={}, timeout=self._timeout
+        )
+        if response.status >= 300:
+            raise ApiError.from_response(response.status, response.data)
+        return response.data.decode(errors="replace")
 
     def create(self, obj: Object) -> Object:
         return self._call("POST", self.path(Kind.of(obj), dig(obj, "metadata.namespace")), body=obj)

@@ -39,7 +39,7 @@ def crd(kind: CustomKind) -> Object:
         "plural": kind.plural,
         "singular": kind.name.lower(),
         "categories": [CATEGORY],
-    }
+    } | ({"shortNames": list(kind.short_names)} if kind.short_names else {})
     return {
         "apiVersion": CRD.api_version,
         "kind": CRD.kind,
@@ -56,6 +56,7 @@ def root_schema(kind: CustomKind) -> Object:
     return {
         "type": "object",
         "description": kind.description,
+        **({"required": ["spec"]} if "required" in spec else {}),
         "properties": {
             "apiVersion": {"type": "string", "description": f"{GROUP}/{VERSION}"},
             "kind": {"type": "string", "description": kind.name},
@@ -63,7 +64,7 @@ def root_schema(kind: CustomKind) -> Object:
             "spec": spec,
             "status": schema_of(kind.status) | {"description": "What the operator last saw."},
         },
-    } | rules(*kind.rules)
+    } | (rules(*kind.rules) if kind.rules else {})
 
 
 def _column(column: Column) -> Object:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from operator_py import release
 from operator_py.api.names import OPERATOR
-from operator_py.kube.objects import Kind, Object
+from operator_py.kube.objects import DEPLOYMENT, Kind, Object
 from operator_py.packaging import rbac
 from operator_py.packaging.crds import crds
 from operator_py.packaging.deployment import LABELS, TARGETS_ANNOTATION, deployment_spec, related_images
@@ -15,7 +15,6 @@ _RBAC = "rbac.authorization.k8s.io"
 
 NAMESPACE = Kind("", "v1", "Namespace")
 SERVICE_ACCOUNT = Kind("", "v1", "ServiceAccount")
-DEPLOYMENT = Kind("apps", "v1", "Deployment")
 ROLE = Kind(_RBAC, "v1", "Role")
 ROLE_BINDING = Kind(_RBAC, "v1", "RoleBinding")
 CLUSTER_ROLE = Kind(_RBAC, "v1", "ClusterRole")

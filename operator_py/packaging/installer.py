@@ -14,11 +14,11 @@ from operator_py.api.kinds import KINDS
 from operator_py.api.names import OPERATOR
 from operator_py.kube.client import ApiError, Client
 from operator_py.kube.conditions import find
-from operator_py.kube.objects import POD, Key, Kind, Object, dig
+from operator_py.kube.objects import DEPLOYMENT, POD, Key, Kind, Object, dig
 from operator_py.packaging import installation as kinds
 from operator_py.packaging.crds import CRD, crd_name, crds
 from operator_py.packaging.deployment import LABELS, TARGETS_ANNOTATION
-from operator_py.packaging.installation import DEPLOYMENT, Installation
+from operator_py.packaging.installation import Installation
 
 _MANAGER = "dba-install"
 _SELECTOR = ",".join(f"{key}={value}" for key, value in LABELS.items())

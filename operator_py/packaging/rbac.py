@@ -1,6 +1,6 @@
 """What the operator may do, and why. It can delete no volume and no Secret, and run nothing in a pod."""
 
-from operator_py.api.kinds import KINDS
+from operator_py.api.kinds import BACKUP, KINDS, RESTORE
 from operator_py.api.names import GROUP
 from operator_py.kube.objects import Object
 
@@ -17,15 +17,20 @@ _PLURALS = [kind.plural for kind in KINDS]
 IN_WATCHED_NAMESPACES = [
     # Patch removes the annotation of a request that has been served.
     _rule(GROUP, _PLURALS, [*READ, "patch"]),
+    # A Backup for each scheduled run, and a Restore for bootstrapFrom.
+    _rule(GROUP, [BACKUP.plural, RESTORE.plural], ["create", "delete"]),
     _rule(GROUP, [f"{plural}/status" for plural in _PLURALS], ["patch"]),
     _rule("", ["secrets", "persistentvolumeclaims"], _APPLY),
     # OpenShift lets only those who may delete an object change its owner, as adopting an orphan does.
     _rule("", ["configmaps", "services"], [*_APPLY, "delete"]),
-    _rule("apps", ["statefulsets"], [*_APPLY, "delete"]),
+    _rule("apps", ["statefulsets", "deployments"], [*_APPLY, "delete"]),
     _rule("batch", ["cronjobs"], [*_APPLY, "delete"]),
+    _rule("batch", ["jobs"], _APPLY),
+    # The last line of a Job's log is its progress.
+    _rule("", ["pods/log"], ["get"]),
     # Role labels, and restarts.
     _rule("", ["pods"], [*READ, "patch", "delete"]),
-    _rule("", ["events"], ["create", "patch"]),
+    _rule("", ["events"], ["get", "create", "patch"]),
 ]
 
 IN_OWN_NAMESPACE = [_rule("coordination.k8s.io", ["leases"], ["get", "create", "update"])]

@@ -68,6 +68,7 @@ def host_names(names: Names, cluster_domain: str) -> list[str]:
         # One by one, because OpenSSL ignores a wildcard that has only one label after it.
         *(f"{names.member(ordinal)}.{internal}" for ordinal in range(MAX_MEMBERS)),
         *(service + suffix for service in (*services, f"*.{internal}") for suffix in suffixes),
+        f"*.{names.host('restore')}",
         "localhost",
     ]
 

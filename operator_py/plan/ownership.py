@@ -8,8 +8,13 @@ from operator_py.plan.survey import Survey
 
 
 def check_names_are_free(names: Names, spec: ServerSpec, found: Survey) -> None:
+    is_needed = {
+        names.of("backup"): spec.backs_up,
+        names.of("archiver"): spec.archives,
+        names.of("bootstrap"): spec.bootstrap_from is not None,
+    }
     for (kind, name), obj in found.objects.items():
-        is_unused = name == names.of("backup") and not spec.backs_up
+        is_unused = not is_needed.get(name, True)
         if not (names.owns(obj) or is_unused or (kind == SECRET and _is_offered(names, spec, obj))):
             raise RefusalError(
                 "NameTaken",

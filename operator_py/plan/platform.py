@@ -23,6 +23,16 @@ class Platform:
     def operator_image(self) -> str:
         return self.environment.get(OPERATOR_IMAGE_VARIABLE) or release.IMAGE
 
+    @property
+    def proxy(self) -> dict[str, str]:
+        """The cluster's proxy settings, which OLM gives to the operator alone."""
+        names = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
+        return {
+            name: value
+            for name in names
+            if (value := self.environment.get(name) or self.environment.get(name.lower()))
+        }
+
     def server_image(self, kind: str, version: str) -> str | None:
         return self.environment.get(image_variable(kind, version))
 

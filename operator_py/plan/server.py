@@ -8,18 +8,18 @@ from pydantic import ValidationError
 from operator_py.api import names as api
 from operator_py.api.names import Names
 from operator_py.api.quantity import to_bytes
-from operator_py.api.server import BackupPolicy, ServerSpec
+from operator_py.api.server import ServerSpec
 from operator_py.engines import ENGINES
-from operator_py.kube.objects import CONFIG_MAP, SECRET, STATEFUL_SET, Object, dig
-from operator_py.plan import checks, ownership, passwords, pods, volumes
+from operator_py.kube.objects import CONFIG_MAP, DEPLOYMENT, SECRET, STATEFUL_SET, Object, dig
+from operator_py.plan import backups, bootstrap, checks, ownership, passwords, pods, volumes
 from operator_py.plan.certificates import host_names
 from operator_py.plan.my_cnf import MyCnf
 from operator_py.plan.platform import Platform
 from operator_py.plan.refusal import RefusalError
-from operator_py.plan.schedule import check_time_zone, checked_schedule
 from operator_py.plan.settings import accept, stored_state
 from operator_py.plan.sizing import DEFAULT_RESOURCES, Sizing, check_memory
 from operator_py.plan.survey import CRON_JOB, Survey
+from operator_py.plan.work import SCHEDULING_FIELDS, Subject
 
 
 def read(resource: Object) -> tuple[Names, ServerSpec]:
@@ -45,8 +45,7 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
     check_memory(resources, my_cnf, least=engine.least_memory)
     checks.check_requests(resources)
     sizing = Sizing.of(resources, to_bytes(volume_size))
-    shown_version = dig(resource, "status.version")
-    settings = accept(names, spec, found, my_cnf, binlog_bytes=sizing.binlogs, shown_version=shown_version)
+    settings = accept(resource, spec, found, my_cnf, binlog_bytes=sizing.binlogs)
     prepared = pods.prepare(
         resource,
         spec,
@@ -54,6 +53,16 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
         series=settings.version,
         default_image=platform.server_image(names.kind, settings.version) or engine.images[settings.version],
         on_openshift=found.on_openshift,
+    )
+    subject = Subject(
+        names=names,
+        settings=settings,
+        image=prepared["image"],
+        resources=resources.to_json(),
+        buffer_pool=sizing.buffer_pool,
+        scheduling={field: value for field in SCHEDULING_FIELDS if (value := spec.to_json()[field])},
+        volume_size=volume_size,
+        storage_class=spec.storage.storage_class_name,
     )
 
     return {
@@ -67,7 +76,6 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
         "image": prepared["image"],
         "pods": prepared,
         "on_openshift": found.on_openshift,
-        "operator_image": platform.operator_image,
         "members": _members(resource, spec, found.get(STATEFUL_SET, names.server)),
         "resources": resources.to_json(),
         "volume_size": volume_size,
@@ -76,7 +84,9 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
         "ports": {"client": api.CLIENT_PORT, "reserved": api.RESERVED_PORT, "copy": api.COPY_PORT},
         "host_names": host_names(names, platform.cluster_domain),
         "passwords": passwords.existing(names, spec, found),
-        "backup": _backup(names, spec, found) if spec.backs_up else None,
+        "backup": backups.schedule(subject, spec, found, platform) if spec.backs_up else None,
+        "backup_status": backups.status(resource, spec, found.finished_backups),
+        "bootstrap": bootstrap.restore(resource, spec, found) if settings.awaits_data else None,
         "found": _found(names, found),
     }
 
@@ -105,16 +115,6 @@ def _members(resource: Object, spec: ServerSpec, stateful_set: Object | None) ->
     return max(spec.replicas, cleared)
 
 
-def _backup(names: Names, spec: ServerSpec, found: Survey) -> Object:
-    policy = spec.backup_policy or BackupPolicy()
-    check_time_zone(policy.time_zone, field="spec.backupPolicy.timeZone")
-    return {
-        "schedule": checked_schedule(policy.schedule, field="spec.backupPolicy.schedule"),
-        "time_zone": policy.time_zone,
-        **volumes.backup_volume(names, spec, policy.storage.persistent_volume_claim, found),
-    }
-
-
 def _found(names: Names, found: Survey) -> Object:
     """The facts about existing objects that the roles act on."""
 
@@ -122,7 +122,6 @@ def _found(names: Names, found: Survey) -> Object:
         data = dig(found.get(SECRET, names.of(suffix)), "data", {})
         return {key: b64decode(value).decode(errors="replace") for key, value in data.items()}
 
-    cron_job = found.get(CRON_JOB, names.of("backup"))
     return {
         "state": found.get(CONFIG_MAP, names.of("state")) is not None,
         "authority": entries("ca"),
@@ -131,6 +130,6 @@ def _found(names: Names, found: Survey) -> Object:
             suffix: dig(found.get(SECRET, names.of(suffix)), "metadata.resourceVersion", "")
             for suffix in ("root", "app", "accounts")
         },
-        "backup_schedule": names.owns(cron_job),
-        "last_backup": dig(cron_job, "status.lastSuccessfulTime") if names.owns(cron_job) else None,
+        "backup_schedule": names.owns(found.get(CRON_JOB, names.of("backup"))),
+        "archiver": names.owns(found.get(DEPLOYMENT, names.of("archiver"))),
     }

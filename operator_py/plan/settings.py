@@ -4,7 +4,8 @@ from operator_py.api.names import Names
 from operator_py.api.server import ServerSpec
 from operator_py.api.settings import RECORD_KEY, SETTINGS_KEY, Settings
 from operator_py.engines import ENGINES
-from operator_py.kube.objects import CONFIG_MAP, STATEFUL_SET, dig
+from operator_py.kube.objects import CONFIG_MAP, STATEFUL_SET, Object, dig
+from operator_py.plan import bootstrap
 from operator_py.plan.my_cnf import MyCnf
 from operator_py.plan.refusal import RefusalError
 from operator_py.plan.survey import Survey
@@ -12,14 +13,14 @@ from operator_py.plan.volumes import data_claims
 
 
 def accept(
-    names: Names,
+    resource: Object,
     spec: ServerSpec,
     found: Survey,
     my_cnf: MyCnf,
     *,
     binlog_bytes: int,
-    shown_version: str | None,
 ) -> Settings:
+    names, shown_version = Names.of_server(resource), dig(resource, "status.version")
     state = stored_state(names, found)
     before = Settings.model_validate_json(state[SETTINGS_KEY]) if SETTINGS_KEY in state else None
     version = spec.version or (before.version if before else shown_version)
@@ -30,6 +31,8 @@ def accept(
             "set spec.version to it.",
         )
     durability = spec.replication.durability or ("Preferred" if spec.replicas == 2 else "Strict")
+    is_empty = before.awaits_data if before else not _has_data(names, found)
+    awaits_data = is_empty and spec.bootstrap_from is not None and not bootstrap.is_done(resource, found)
     settings = Settings(
         version=_supported(names.kind, version),
         replicas=spec.replicas,
@@ -37,6 +40,9 @@ def accept(
         username=spec.username,
         binlog_bytes=binlog_bytes,
         first_start_options=my_cnf.first_start_options,
+        identity=(before and before.identity) or resource["metadata"]["uid"][:8],
+        awaits_data=awaits_data,
+        archives=spec.archives and not awaits_data,
         **dict(spec.replication) | {"durability": durability},
     )
     # Until a primary has run with them they may be a wrong guess, which must stay correctable.

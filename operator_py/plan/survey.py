@@ -2,10 +2,21 @@
 
 from dataclasses import dataclass, field
 
-from operator_py.api.names import Names
+from operator_py.api.kinds import BACKUP, RESTORE
+from operator_py.api.names import FINISHED_LABEL, Names
 from operator_py.api.server import MAX_MEMBERS, ServerSpec
 from operator_py.kube.client import ApiError, Client
-from operator_py.kube.objects import CLAIM, CONFIG_MAP, SECRET, SERVICE, STATEFUL_SET, Key, Kind, Object
+from operator_py.kube.objects import (
+    CLAIM,
+    CONFIG_MAP,
+    DEPLOYMENT,
+    SECRET,
+    SERVICE,
+    STATEFUL_SET,
+    Key,
+    Kind,
+    Object,
+)
 
 CRON_JOB = Kind("batch", "v1", "CronJob")
 STORAGE_CLASS = Kind("storage.k8s.io", "v1", "StorageClass")
@@ -18,6 +29,7 @@ class Survey:
     referenced_secrets: dict[str, Object] = field(default_factory=dict)
     missing_storage_classes: frozenset[str] = frozenset()
     on_openshift: bool = False
+    finished_backups: list[Object] = field(default_factory=list)
 
     def get(self, kind: Kind, name: str) -> Object | None:
         return self.objects.get((kind, name))
@@ -30,7 +42,9 @@ def needed_names(names: Names) -> list[tuple[Kind, str]]:
         *((SERVICE, names.of(suffix)) for suffix in ("primary", "secondary", "internal")),
         *((SECRET, names.of(suffix)) for suffix in ("root", "app", "accounts", "ca", "tls")),
         *((CLAIM, names.claim(ordinal)) for ordinal in range(MAX_MEMBERS)),
-        *((kind, names.of("backup")) for kind in (CRON_JOB, CONFIG_MAP, CLAIM)),
+        *((kind, names.of("backup")) for kind in (CRON_JOB, CLAIM)),
+        (DEPLOYMENT, names.of("archiver")),
+        (RESTORE.kind, names.of("bootstrap")),
     ]
 
 
@@ -39,9 +53,8 @@ def survey(client: Client, names: Names, spec: ServerSpec) -> Survey:
         return client.get(kind, Key(names.namespace, name))
 
     references = (spec.root_password_secret_key_ref, spec.password_secret_key_ref)
-    backup_class = (
-        spec.backup_policy and spec.backup_policy.storage.persistent_volume_claim.storage_class_name
-    )
+    volume = spec.backup_policy and spec.backup_policy.storage.persistent_volume_claim
+    backup_class = volume.storage_class_name if volume else None
     classes = {name for name in (spec.storage.storage_class_name, backup_class) if name}
     return Survey(
         objects={wanted: found for wanted in needed_names(names) if (found := read(*wanted))},
@@ -49,8 +62,13 @@ def survey(client: Client, names: Names, spec: ServerSpec) -> Survey:
             ref.name: found for ref in references if ref and (found := read(SECRET, ref.name))
         },
         missing_storage_classes=frozenset(name for name in classes if _lacks_storage_class(client, name)),
-        on_openshift=client.kind_of("security.openshift.io", "v1", "securitycontextconstraints") is not None,
+        on_openshift=is_openshift(client),
+        finished_backups=client.list(BACKUP.kind, names.namespace, labels=f"{FINISHED_LABEL}={names.server}"),
     )
+
+
+def is_openshift(client: Client) -> bool:
+    return client.kind_of("security.openshift.io", "v1", "securitycontextconstraints") is not None
 
 
 def _lacks_storage_class(client: Client, name: str) -> bool:

@@ -2,7 +2,8 @@
 
 from operator_py.api.names import Names
 from operator_py.api.quantity import to_bytes
-from operator_py.api.server import MAX_MEMBERS, BackupVolume, ServerSpec
+from operator_py.api.server import MAX_MEMBERS, ServerSpec
+from operator_py.api.stores import BackupVolume
 from operator_py.kube.objects import CLAIM, STATEFUL_SET, Object
 from operator_py.plan.refusal import RefusalError
 from operator_py.plan.survey import Survey

@@ -121,7 +121,13 @@ def _without_blanks(fields: Object) -> Object:
 def _contains(actual: Any, wanted: Any) -> bool:
     if isinstance(actual, dict) and isinstance(wanted, dict):
         return all(_contains(actual.get(name), value) for name, value in wanted.items())
+    if isinstance(actual, list) and isinstance(wanted, list) and all(map(_is_condition, actual)):
+        return all(each in actual for each in wanted)  # the others may have other managers
     return bool(actual == wanted)
+
+
+def _is_condition(item: Any) -> bool:
+    return isinstance(item, dict) and {"type", "status", "lastTransitionTime"} <= item.keys()
 
 
 def _owned(obj: Object) -> Object:
@@ -133,6 +139,8 @@ def _owned(obj: Object) -> Object:
 
 def _owns_more(owned: Object, wanted: Any) -> bool:
     """Whether a managedFields tree, whose keys look like `f:name`, has a field that is not wanted."""
+    if isinstance(wanted, list):
+        return sum(name.startswith("k:") for name in owned) > len(wanted)
     if not isinstance(wanted, dict):
         return False
     fields = {name[2:]: inside for name, inside in owned.items() if name.startswith("f:")}

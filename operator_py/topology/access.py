@@ -66,15 +66,19 @@ class Access:
             self.names.member_host(member), RESERVED_PORT, REPLICATION_USER, self.replication_password
         )
 
+    def open(self, pod: str, address: str, port: int) -> socket.socket:
+        if not self.client.in_cluster:
+            return open_socket(self.client, Key(self.names.namespace, pod), port, timeout=_STATEMENT_SECONDS)
+        sock = socket.create_connection(
+            (address, port), timeout=_CONNECT_SECONDS
+        )  # DNS lags behind a new pod
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return sock
+
     def log_in(self, member: str, address: str) -> Session:
-        if self.client.in_cluster:  # by address, since DNS lags behind a new pod
-            sock = socket.create_connection((address, RESERVED_PORT), timeout=_CONNECT_SECONDS)
-            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        else:  # a port forward arrives on the pod's loopback, where MySQL's reserved port cannot also listen
-            pod = Key(self.names.namespace, member)
-            sock = open_socket(self.client, pod, CLIENT_PORT, timeout=_STATEMENT_SECONDS)
+        # A port forward arrives on the pod's loopback, where MySQL's reserved port cannot also listen.
         return Session(
-            sock,
+            self.open(member, address, RESERVED_PORT if self.client.in_cluster else CLIENT_PORT),
             host=self.names.member_host(member),
             tls=trusting(self.ca),
             user=OPERATOR_USER,

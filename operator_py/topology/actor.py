@@ -9,7 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import assert_never
 
-from operator_py.api.names import POD_NAME_LABEL, READS_LABEL, REBUILD_ANNOTATION, ROLE_LABEL, Names
+from operator_py.api.names import (
+    POD_NAME_LABEL,
+    READS_LABEL,
+    REBUILD_ANNOTATION,
+    REFUSAL_ANNOTATION,
+    ROLE_LABEL,
+    Names,
+)
 from operator_py.engines import accounts, binlogs, member
 from operator_py.engines.engine import Engine
 from operator_py.engines.session import Session
@@ -120,6 +127,9 @@ class Actor:
                 annotations = {REBUILD_ANNOTATION: step.request or None}
                 patch = {"metadata": {"uid": self._pod_uid(step.member), "annotations": annotations}}
                 self.client.patch(POD, Key(self.names.namespace, step.member), patch, manager=MANAGER)
+            case steps.Refuse():
+                patch = {"metadata": {"annotations": {REFUSAL_ANNOTATION: step.cause}}}
+                self.client.patch(POD, Key(self.names.namespace, step.pod), patch, manager=MANAGER)
             case steps.Restart():
                 self.client.delete(
                     POD, Key(self.names.namespace, step.member), uid=self._pod_uid(step.member)

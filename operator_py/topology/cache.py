@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from operator_py.api.kinds import SERVER_KINDS
-from operator_py.api.names import INSTANCE_LABEL, MANAGED, Names
+from operator_py.api.names import COMPONENT_LABEL, INSTANCE_LABEL, MANAGED, Names
 from operator_py.kube.client import Client
 from operator_py.kube.informer import Informer
 from operator_py.kube.objects import (
@@ -67,6 +67,11 @@ class Cache:
         """None also if it belongs to a server of the other kind."""
         obj = self._informers[kind].get(Key(names.namespace, name))
         return obj if names.owns(obj) else None
+
+    def pods(self, names: Names, component: str) -> list[Object]:
+        wanted = (names.labels | {COMPONENT_LABEL: component}).items()
+        pods = self._informers[POD].items(names.namespace)
+        return [pod for pod in pods if wanted <= dig(pod, "metadata.labels", {}).items()]
 
 
 def _slim(obj: Object) -> Object:

@@ -1,6 +1,6 @@
 """The decision: a snapshot in, the next steps out."""
 
-from operator_py.topology import failover, formation, rebuild, routing, switchover, upkeep
+from operator_py.topology import failover, formation, rebuild, replacement, routing, switchover, upkeep
 from operator_py.topology.snapshot import Snapshot
 from operator_py.topology.steps import Decision, do
 
@@ -21,6 +21,8 @@ def _for_replication(cluster: Snapshot) -> Decision:
     primary, promotion = cluster.primary, cluster.record.promotion
     if primary is None:
         return formation.form(cluster)
+    if cluster.record.replacement:
+        return replacement.carry_on(cluster, primary, cluster.record.replacement)
     if failover.is_lost(cluster, primary):
         return failover.replace(cluster, primary)
     if cluster.serving is None:
@@ -32,5 +34,6 @@ def _for_replication(cluster: Snapshot) -> Decision:
     return (
         failover.refuse_override(cluster, primary)
         or switchover.begin_if_due(cluster, primary)
+        or replacement.begin_if_offered(cluster, primary)
         or upkeep.keep(cluster, primary)
     )

@@ -29,6 +29,8 @@ def fault_of_primary(cluster: Snapshot, primary: Member) -> str:
         return _with_trouble("is still read-only", primary)
     if cluster.routed_to != primary.name:
         return "is not yet behind the primary Service"
+    if cluster.settings.awaits_data:
+        return "lets no client in until it has the data in bootstrapFrom; see `kubectl get dbrestore`"
     if cluster.record.accounts != cluster.accounts:
         return _with_trouble("has not yet applied the accounts in the Secrets", primary)
     return ""

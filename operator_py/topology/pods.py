@@ -1,9 +1,18 @@
-"""Reads what the topology loop needs from a member's Pod."""
+"""Reads what the topology loop needs from a server's pods."""
 
-from operator_py.api.names import CONTAINER, READS_LABEL, REBUILD_ANNOTATION, ROLE_LABEL
+from datetime import datetime
+
+from operator_py.api.names import (
+    CONTAINER,
+    READS_LABEL,
+    REBUILD_ANNOTATION,
+    REFUSAL_ANNOTATION,
+    ROLE_LABEL,
+    Names,
+)
 from operator_py.kube.conditions import find
 from operator_py.kube.objects import Object, dig
-from operator_py.topology.snapshot import Pod
+from operator_py.topology.snapshot import Offer, Pod
 
 _ORDINARY_WAITS = ("ContainerCreating", "PodInitializing", "CrashLoopBackOff")
 _LONGEST_ERROR = 400
@@ -20,17 +29,41 @@ def read_pod(pod: Object) -> Pod:
         role=labels.get(ROLE_LABEL),
         serves_reads=labels.get(READS_LABEL) == "true",
         rebuild_request=dig(pod, "metadata.annotations", {}).get(REBUILD_ANNOTATION, ""),
-        trouble=_trouble(pod),
+        trouble=_trouble(pod, CONTAINER),
+        last_words=_first_error(dig(_container(pod, CONTAINER), "lastState.terminated.message", "")),
     )
 
 
-def _trouble(pod: Object) -> str:
+def is_running(pod: Object) -> bool:
+    return dig(pod, "status.phase") == "Running" and "deletionTimestamp" not in pod["metadata"]
+
+
+def read_offer(names: Names, restores: list[Object]) -> Offer | None:
+    for pod in sorted(filter(is_running, restores), key=lambda each: each["metadata"]["creationTimestamp"]):
+        ready, metadata = find(pod, "Ready") or {}, pod["metadata"]
+        if ready.get("status") == "True" and REFUSAL_ANNOTATION not in metadata.get("annotations", {}):
+            host = f"{dig(pod, 'spec.hostname')}.{names.host('restore')}"
+            since = datetime.fromisoformat(ready["lastTransitionTime"]).timestamp()
+            return Offer(metadata["name"], metadata["uid"], host, since)
+    return None
+
+
+def archiver_trouble(pod: Object | None) -> str:
+    if pod is None:
+        return "has no pod; its Deployment's events may say why"
+    return _trouble(pod, "work") or ("" if is_running(pod) else "is starting")
+
+
+def _container(pod: Object, name: str) -> Object:
+    statuses: list[Object] = dig(pod, "status.containerStatuses", [])
+    return next((status for status in statuses if status["name"] == name), {})
+
+
+def _trouble(pod: Object, name: str) -> str:
     scheduled = find(pod, "PodScheduled")
     if scheduled and scheduled["status"] == "False":
         return f"cannot be scheduled: {scheduled.get('message', '').rstrip('.')}"
-    container: Object = next(
-        (c for c in dig(pod, "status.containerStatuses", []) if c["name"] == CONTAINER), {}
-    )
+    container = _container(pod, name)
     waiting = dig(container, "state.waiting")
     if waiting and waiting.get("reason") not in _ORDINARY_WAITS:
         return f"cannot start: {waiting.get('message') or waiting.get('reason')}"

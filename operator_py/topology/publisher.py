@@ -26,7 +26,7 @@ class Publisher:
             return resource
         ours = {condition["type"] for condition in self._written["conditions"]}
         others = [c for c in dig(resource, "status.conditions", []) if c["type"] not in ours]
-        status = dig(resource, "status", {}) | self._written
+        status = dig(resource, "status", {}) | {"recoveryWindow": None} | self._written
         return resource | {"status": status | {"conditions": self._written["conditions"] + others}}
 
     def publish(self, resource: Object, status: Object) -> None:

@@ -19,6 +19,9 @@ _ABSENT_SECONDS = 300.0
 def requests(cluster: Snapshot, *, has_primary: bool) -> list[Step]:
     """Each pod's annotation follows the record, unless the primary is lost: any copy may then be the last."""
     wanted = {name: rebuild.request for name, rebuild in cluster.record.rebuilds.items() if has_primary}
+    term, restore = cluster.record.primary, cluster.record.replacement
+    if term and restore and restore.closed and not restore.failure:
+        wanted[term.member] = f"{term.volume} {restore.donor}"
     return [
         RequestRebuild(member.name, request)
         for member in cluster.members

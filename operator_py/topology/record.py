@@ -53,8 +53,22 @@ class Rebuilt(_Stored):
     """In a row, with no promotion between that would explain them."""
 
 
+class Replacement(_Stored):
+    """A physical restore, until the primary has its data."""
+
+    offer: str
+    donor: str
+    replicas: dict[str, Rebuild]
+    """What becomes of the others then."""
+    closed: bool = False
+    failure: str = ""
+    failed: float = 0
+
+
 class Record(_Stored):
     format: Literal[1] = 1
+    identity: str = ""
+    """That of the data which it describes."""
     primary: Term | None = None
     acknowledgers: dict[str, str | None] = {}
     """Every replica that may acknowledge a commit, with the relay log that it had when `floor` was taken.
@@ -73,5 +87,8 @@ class Record(_Stored):
     rebuilds: dict[str, Rebuild] = {}
     """Members whose data may be replaced at any moment. None of them is elected."""
     rebuilt: dict[str, Rebuilt] = {}
+    replacement: Replacement | None = None
+    last_offer: str = ""
+    """The pod of the last physical restore, so that none is taken twice."""
     accounts: str = ""
     """A fingerprint of the accounts that were last applied. Empty only while no client can have logged in."""

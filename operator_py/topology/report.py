@@ -6,6 +6,7 @@ from operator_py.api.names import Names
 from operator_py.api.status import MemberStatus, ReplicationStatus, ServerStatus
 from operator_py.kube.conditions import condition, find
 from operator_py.kube.objects import Object, dig
+from operator_py.topology import archive_report
 from operator_py.topology.placement import fault_of_pod, fault_of_primary, fault_of_replica
 from operator_py.topology.snapshot import Member, Snapshot
 
@@ -47,8 +48,11 @@ def status(
             members=[_member_status(cluster, member, faults[member.name]) for member in members],
             cleared_replicas=cleared_replicas(cluster),
         ),
+        recovery_window=archive_report.window(resource, cluster.archiving) if cluster.archiving else None,
     )
     verdicts = {"Ready": ready, "Healthy": healthy, "UpToDate": _currency(resource, members, revision)}
+    if cluster.archiving:
+        verdicts["Archiving"] = _Verdict(*archive_report.verdict(cluster.archiving, cluster.now))
     return _with_conditions(resource, summary, verdicts)
 
 
@@ -97,6 +101,12 @@ def _health(cluster: Snapshot, faults: dict[str, str], ready: _Verdict) -> _Verd
         message = " ".join(f"{name} {fault.rstrip('.')}." for name, fault in faults.items() if fault)
         return _Verdict(False, "MemberOutOfPlace", message)
     seen = cluster.serving.seen if cluster.serving else None
+    if seen and seen.half_restored:
+        message = (
+            "A restore has begun and not ended. If none is running, restore again with overwrite: true, "
+            "or accept the data as it is with DROP TABLE mysql.dba_unfinished_restore."
+        )
+        return _Verdict(False, "HalfRestored", message)
     is_lone = cluster.settings.replicas == 1
     is_settled = (
         cluster.record.members == cluster.settings.replicas

@@ -30,19 +30,20 @@ from operator_py.kube.objects import (
 from operator_py.topology import report
 from operator_py.topology.access import Access
 from operator_py.topology.actor import Actor
+from operator_py.topology.archive_watch import ArchiveWatch
 from operator_py.topology.cache import Cache
 from operator_py.topology.decide import decide
 from operator_py.topology.failover import PATIENCE
 from operator_py.topology.link import FAILURES
 from operator_py.topology.observer import Observer
 from operator_py.topology.pacing import Pacing
-from operator_py.topology.pods import read_pod
+from operator_py.topology.pods import is_running, read_offer, read_pod
 from operator_py.topology.publisher import Publisher
-from operator_py.topology.snapshot import SLOW_SECONDS, Member, Snapshot, that_matter
+from operator_py.topology.snapshot import SLOW_SECONDS, Archiving, Member, Snapshot, that_matter
 from operator_py.topology.state import State
 from operator_py.topology.steps import Step, describe
 from operator_py.topology.trimmer import Trimmer
-from operator_py.topology.upgrade_gate import is_worth_waiting_for
+from operator_py.topology.upgrade_gate import delicate_work
 
 log = logging.getLogger(__name__)
 
@@ -63,8 +64,8 @@ class ServerLoop:
     ) -> None:
         self.key = Key.of(resource)
         self.last_round = time.monotonic()
-        self.is_promoting: bool | None = None
-        """None until the first round."""
+        self.delicate_work: str | None = None
+        """What an upgrade of the operator should wait for. None until the first round."""
         self._kind = Kind.of(resource)
         self._names = Names.of_server(resource)
         self._engine = ENGINES[self._kind.kind]
@@ -74,6 +75,7 @@ class ServerLoop:
         self._publisher = Publisher(client, recorder)
         self._pacing = Pacing()
         self._trimmer = Trimmer()
+        self._archive = ArchiveWatch()
         self._access: Access | None = None
         self._acted = self._heard_all = time.monotonic()
         self._complaint = ""
@@ -101,10 +103,14 @@ class ServerLoop:
                 self._complain(error)
                 pause = 1.0
             self.last_round = time.monotonic()
-            self.is_promoting = is_worth_waiting_for(self._state.record.promotion, time.time())
+            is_restoring = any(map(is_running, self._cache.pods(self._names, "restore")))
+            self.delicate_work = delicate_work(
+                self._state.record.promotion, time.time(), is_restoring=is_restoring
+            )
             self._woken.wait(pause)
         self._observer.close()
         self._trimmer.close()
+        self._archive.close()
 
     def _round(self) -> float:
         """Returns how long to rest."""
@@ -191,7 +197,16 @@ class ServerLoop:
             stalled_for=self._observer.stalled_for,
             switchover_to=requests.get(SWITCHOVER_ANNOTATION),
             force_primary=requests.get(FORCE_PRIMARY_ANNOTATION),
+            offer=read_offer(self._names, self._cache.pods(self._names, "restore")),
+            archiving=self._archiving(settings, access),
         )
+
+    def _archiving(self, settings: Settings, access: Access) -> Archiving | None:
+        if not settings.archives:
+            self._archive.forget()
+            return None
+        pods = self._cache.pods(self._names, "archive")
+        return self._archive.look(pods, access, self._names.folder(settings.identity))
 
     def _member(self, ordinal: int) -> Member:
         name = self._names.member(ordinal)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from operator_py.api.settings import Settings
+from operator_py.api.tasks import ArchiveReport
 from operator_py.engines.history import History
 from operator_py.engines.observation import Observation, Source
 from operator_py.topology.record import Record
@@ -23,6 +24,28 @@ class Pod:
     rebuild_request: str = ""
     trouble: str = ""
     """What Kubernetes says is wrong with it."""
+    last_words: str = ""
+    """The error that its container last ended with, after a colon."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A restore's pod that has physical data ready to be copied."""
+
+    pod: str
+    uid: str
+    host: str
+    since: float
+
+
+@dataclass(frozen=True)
+class Archiving:
+    since: float
+    """When we began to ask."""
+    report: ArchiveReport | None = None
+    """The last from an archiver that had caught up."""
+    gtid: str = ""
+    trouble: str = ""
 
 
 @dataclass(frozen=True)
@@ -96,6 +119,9 @@ class Snapshot:
     """How long the primary has been without a replica that acknowledges."""
     switchover_to: str | None = None
     force_primary: str | None = None
+    offer: Offer | None = None
+    archiving: Archiving | None = None
+    """None unless binlogs are archived."""
 
     def member(self, name: str | None) -> Member | None:
         return next((member for member in self.members if member.name == name), None)

@@ -29,7 +29,8 @@ class State:
         self._hints = hints
 
     def save(self, record: Record) -> None:
-        text = record.model_dump_json(by_alias=True)
+        identity = self.settings.identity if self.settings else ""
+        text = record.but(identity=identity).model_dump_json(by_alias=True)
         patch = {"metadata": {"resourceVersion": self._version}, "data": {RECORD_KEY: text}}
         try:
             self._take(self._client.patch(CONFIG_MAP, self._key, patch, manager=MANAGER))
@@ -40,6 +41,9 @@ class State:
     def _take(self, config_map: Object | None) -> None:
         data = dig(config_map, "data", {}) if self._names.owns(config_map) else {}
         settings = Settings.model_validate_json(data[SETTINGS_KEY]) if SETTINGS_KEY in data else None
-        self.record = Record.model_validate_json(data.get(RECORD_KEY, "{}"))
+        record = Record.model_validate_json(data.get(RECORD_KEY, "{}"))
+        # This ConfigMap outlives a server whose volumes were deleted, and the next of that name starts afresh.
+        is_void = settings is not None and record.identity not in ("", settings.identity)
+        self.record = Record() if is_void else record
         self.settings = settings
         self._version = dig(config_map, "metadata.resourceVersion")

@@ -46,6 +46,14 @@ class RequestRebuild:
 
 
 @dataclass(frozen=True)
+class Refuse:
+    """Tell a restore's pod why its data is not taken."""
+
+    pod: str
+    cause: str
+
+
+@dataclass(frozen=True)
 class Restart:
     member: str
     news: News
@@ -128,7 +136,7 @@ class PurgeShared:
     then: Save
 
 
-KubernetesStep = Save | Route | Label | RequestRebuild | Restart | Dismiss
+KubernetesStep = Save | Route | Label | RequestRebuild | Refuse | Restart | Dismiss
 SqlStep = (
     Follow
     | Resume

@@ -43,7 +43,7 @@ class Supervisor:
             while self._is_leader() and not stop.is_set():
                 if self._cache.is_synced:
                     self._match_servers()
-                    self._report_promotions()
+                    self._report_delicate_work()
                 time.sleep(0.1)  # not `stop.wait`, which deadlocks if the signal handler interrupts it
             self._stop_loops()
             if self._gate:
@@ -65,10 +65,10 @@ class Supervisor:
                 servers[uid], self._client, self._cache, self._recorder, self._is_leader
             )
 
-    def _report_promotions(self) -> None:
+    def _report_delicate_work(self) -> None:
         loops = self._loops.values()
-        if self._gate and all(loop.is_promoting is not None for loop in loops):
-            self._gate.report(sorted(loop.key for loop in loops if loop.is_promoting))
+        if self._gate and all(loop.delicate_work is not None for loop in loops):
+            self._gate.report(sorted((work, loop.key) for loop in loops if (work := loop.delicate_work)))
 
     def _stop_loops(self) -> None:
         loops, self._loops = list(self._loops.values()), {}

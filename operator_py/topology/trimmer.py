@@ -1,4 +1,4 @@
-"""Keeps each member's binlogs within their bound.
+"""Keeps each member's binlogs within their bounds of size and age, but purges nothing that is yet to be archived.
 
 It has sessions and a thread of its own. Listing binlogs blocks behind a commit that waits for a replica, and
 cannot be killed there; in a member's control session, that would blind the loop when it is needed most.
@@ -7,8 +7,10 @@ cannot be killed there; in a member's control session, that would blind the loop
 import logging
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 from operator_py.engines import binlogs, member
+from operator_py.engines.history import History
 from operator_py.engines.session import Session
 from operator_py.topology.access import Access
 from operator_py.topology.link import FAILURES
@@ -18,6 +20,8 @@ log = logging.getLogger(__name__)
 
 _PERIOD_SECONDS = 5.0
 _STALL_SECONDS = 0.5
+_EXPIRY_PERIOD_SECONDS = 3600.0
+_LONGEST_KEPT = timedelta(days=7)
 
 
 class Trimmer:
@@ -25,6 +29,7 @@ class Trimmer:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="trimmer")
         self._work: Future[None] | None = None
         self._due = time.monotonic() + _PERIOD_SECONDS
+        self._expiry_due = 0.0
         self._sessions: dict[tuple[str, str], Session] = {}
 
     def start_if_due(self, cluster: Snapshot, access: Access) -> None:
@@ -45,24 +50,37 @@ class Trimmer:
                 and each.pod.address
                 and (each is cluster.serving or each.is_connected_to(cluster.serving))
             ]
-            self._work = self._thread.submit(self._trim, members, access, cluster.settings.binlog_bytes)
+            self._work = self._thread.submit(self._trim, members, access, cluster)
 
     def close(self) -> None:
         self._thread.submit(self._keep_only, [])
         self._thread.shutdown(wait=False)
 
-    def _trim(self, members: list[tuple[str, str]], access: Access, limit: int) -> None:
+    def _trim(self, members: list[tuple[str, str]], access: Access, cluster: Snapshot) -> None:
         self._keep_only(members)
+        archived = History.parse(cluster.archiving.gtid) if cluster.archiving else None
+        expired = self._expired(cluster)
         for name, address in members:
             is_new = (name, address) not in self._sessions
             try:
                 if is_new:
                     self._sessions[name, address] = access.log_in(name, address)
                 if member.name_of(self._sessions[name, address]) == name:
-                    binlogs.trim(self._sessions[name, address], limit)
+                    binlogs.trim(self._sessions[name, address], cluster.settings.binlog_bytes, archived)
+                    if expired:
+                        binlogs.expire(self._sessions[name, address], expired)
             except FAILURES as error:
                 if is_new or self._sessions[name, address].is_open:  # or a restart has merely ended it
                     log.info("%s: could not trim the binlogs: %s", name, error)
+
+    def _expired(self, cluster: Snapshot) -> datetime | None:
+        """Once an hour, the time before which files may go."""
+        report = cluster.archiving and cluster.archiving.report
+        if time.monotonic() < self._expiry_due or (cluster.archiving and not report):
+            return None
+        self._expiry_due = time.monotonic() + _EXPIRY_PERIOD_SECONDS
+        old = datetime.fromtimestamp(cluster.now, UTC) - _LONGEST_KEPT
+        return min(old, report.caught_up) if report and report.caught_up else old
 
     def _keep_only(self, members: list[tuple[str, str]]) -> None:
         for key in [

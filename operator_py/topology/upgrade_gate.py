@@ -1,6 +1,6 @@
-"""Asks OLM not to replace the operator in the middle of a promotion.
+"""Asks OLM not to replace the operator in the middle of a promotion or a restore.
 
-Any leader can finish a promotion, so this only spares clients a longer pause. OLM v1 has no such condition.
+Any leader can finish either, so this only spares clients a longer pause. OLM v1 has no such condition.
 """
 
 import logging
@@ -21,11 +21,16 @@ NAME_VARIABLE = "OPERATOR_CONDITION_NAME"
 
 _RETRY_SECONDS = 5.0
 _LONGEST_WAIT = 300.0
+_MESSAGES = {"Promoting": "The primary of {} is being replaced.", "Restoring": "{} is being restored."}
+
+Busy = Sequence[tuple[str, Key]]
 
 
-def is_worth_waiting_for(promotion: Promotion | None, now: float) -> bool:
-    """One that is stuck must not keep out the release that mends it."""
-    return promotion is not None and now < promotion.started + _LONGEST_WAIT
+def delicate_work(promotion: Promotion | None, now: float, *, is_restoring: bool) -> str:
+    """A promotion that is stuck must not keep out the release that mends it. A stuck restore can be deleted."""
+    if promotion is not None and now < promotion.started + _LONGEST_WAIT:
+        return "Promoting"
+    return "Restoring" if is_restoring else ""
 
 
 class UpgradeGate:
@@ -33,14 +38,14 @@ class UpgradeGate:
         self._client, self._key = client, key
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="upgrade-gate")
         self._work: Future[None] | None = None
-        self._written: Sequence[Key] | None = None
+        self._written: Busy | None = None
         self._retry_at = 0.0
 
-    def report(self, promoting: Sequence[Key]) -> None:
+    def report(self, busy: Busy) -> None:
         """Call it again and again. It does not wait for the write."""
         is_idle = self._work is None or self._work.done()
-        if is_idle and promoting != self._written and time.monotonic() >= self._retry_at:
-            self._work = self._thread.submit(self._try_to_write, promoting)
+        if is_idle and busy != self._written and time.monotonic() >= self._retry_at:
+            self._work = self._thread.submit(self._try_to_write, busy)
 
     def forget(self) -> None:
         """Another leader may write it from now on."""
@@ -48,23 +53,22 @@ class UpgradeGate:
             self._work.result()
         self._written = None
 
-    def _try_to_write(self, promoting: Sequence[Key]) -> None:
+    def _try_to_write(self, busy: Busy) -> None:
         try:
-            self._write(promoting)
-            self._written = promoting
+            self._write(busy)
+            self._written = busy
         except ApiError as error:
             log.warning("Could not tell OLM whether an upgrade is safe: %s", error)
             self._written, self._retry_at = None, time.monotonic() + _RETRY_SECONDS
 
-    def _write(self, promoting: Sequence[Key]) -> None:
-        reason, message = "NoPromotion", "No primary is being replaced."
-        if promoting:
-            reason, message = (
-                "Promoting",
-                f"The primary of {', '.join(map(str, promoting))} is being replaced.",
-            )
+    def _write(self, busy: Busy) -> None:
+        reason = busy[0][0] if busy else "Idle"
+        message = (
+            " ".join(_MESSAGES[work].format(key) for work, key in busy)
+            or "No promotion or restore is under way."
+        )
         before = dig(self._client.get(OPERATOR_CONDITION, self._key), "spec.conditions", [])
-        upgradeable = condition(before, "Upgradeable", not promoting, reason, message, None)
+        upgradeable = condition(before, "Upgradeable", not busy, reason, message, None)
         if upgradeable != find({"status": {"conditions": before}}, "Upgradeable"):
             # In the spec, which is the operator's side of this object. OLM copies it to the status.
             patch = {"spec": {"conditions": [upgradeable]}}

@@ -115,7 +115,7 @@ def _for_primary(cluster: Snapshot, primary: Member, seen: Observation) -> Step 
     if not seen.writable:
         is_routed = cluster.routed_to == name or not cluster.has_service
         return Open(name) if can_commit and is_routed and not seen.stopping else None
-    if record.accounts != cluster.accounts and can_commit:
+    if record.accounts != cluster.accounts and can_commit and not cluster.settings.awaits_data:
         news = News(
             "AccountsApplied", "Root and the application's account have the passwords in the Secrets."
         )

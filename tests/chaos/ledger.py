@@ -3,8 +3,7 @@
 import time
 from pathlib import Path
 
-from operator_py.kube.objects import POD, Key, Kind, dig
-from operator_py.packaging.installation import DEPLOYMENT
+from operator_py.kube.objects import DEPLOYMENT, POD, Key, Kind, dig
 from tests.chaos import history
 from tests.e2e.server import kubectl
 from tests.kube.cluster import eventually, manifest

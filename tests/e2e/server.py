@@ -1,17 +1,21 @@
 """A MySQL or MariaDB on the real cluster, as its owner and its clients see it."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 from base64 import b64decode, b64encode
-from contextlib import closing
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pymysql
 
 from operator_py.api.names import GROUP, VERSION
+from operator_py.api.tasks import REPORT_PORT
 from operator_py.engines.session import trusting
+from operator_py.kube.client import ApiError
 from operator_py.kube.conditions import find
 from operator_py.kube.objects import (
     CLAIM,
@@ -115,6 +119,15 @@ class Server:
         kinds = (CLAIM, CONFIG_MAP, CRON_JOB, POD, SECRET, SERVICE, STATEFUL_SET)
         made = (obj for kind in kinds for obj in self.client.list(kind, self.namespace, labels=label))
         return {(obj["kind"], obj["metadata"]["name"]): obj["metadata"]["resourceVersion"] for obj in made}
+
+    def archiver_report(self):
+        labels = f"app.kubernetes.io/instance={self.name},app.kubernetes.io/component=archive"
+        for pod in self.client.list(POD, self.namespace, labels=labels):
+            with suppress(OSError, ApiError), closing(HTTPConnection("archiver")) as connection:
+                connection.sock = open_socket(self.client, Key.of(pod), REPORT_PORT, timeout=10)
+                connection.request("GET", "/")
+                return json.load(connection.getresponse())
+        return {}
 
     def events(self):
         uid = self.resource["metadata"]["uid"]

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from operator_py.kube.objects import POD, Key
-from operator_py.packaging.installation import CLUSTER_ROLE, DEPLOYMENT
+from operator_py.kube.objects import DEPLOYMENT, POD, Key
+from operator_py.packaging.installation import CLUSTER_ROLE
 from tests.e2e.conftest import restricted_namespace
 from tests.e2e.server import CHECKOUT, TOOLS, Server, dba, kubectl
 from tests.kube.cluster import KUBECONFIG, NAMESPACE, eventually

@@ -1,6 +1,3 @@
 ---
 # Under a day, so that a run that hangs does not cost the next night's.
 backup_schedule_deadline_seconds: 72000
-backup_schedule_resources:
-  requests: {cpu: 50m, memory: 64Mi}
-  limits: {memory: 1Gi}

@@ -6,6 +6,7 @@ readonly server=mariadbd client=mariadb
 readonly client_tls=(--ssl --disable-ssl-verify-server-cert)
 readonly close_for_writes="SET GLOBAL read_only = 1" semi_sync=rpl_semi_sync_master_enabled
 readonly replication_privileges="REPLICATION SLAVE"
+readonly backup_privileges="REPLICATION SLAVE, RELOAD, BINLOG MONITOR, SLAVE MONITOR"
 readonly local_privileges="PROCESS, SUPER, READ_ONLY ADMIN, RELOAD, LOCK TABLES, BINLOG MONITOR, SLAVE MONITOR"
 readonly password_policy="PASSWORD EXPIRE NEVER"
 # MariaDB logs a warning for each client that leaves without giving a name. This is the first packet of a login
@@ -46,23 +47,35 @@ attend() {
   export run volume
   trap 'kill $!; exit' TERM
   while true; do
-    socat -U "OPENSSL-LISTEN:$DBA_COPY_PORT,pf=$family,fork,reuseaddr,$copy_keepalive,$copy_tls" \
+    socat -b 131072 "OPENSSL-LISTEN:$DBA_COPY_PORT,pf=$family,fork,reuseaddr,$copy_keepalive,$copy_tls" \
       EXEC:"bash -c send_copy" &
     wait $! || pause 1
   done
 }
 
+# The request is one line: `copy`, or `backup` and for an incremental one the LSN to start from. The end of a stream
+# says nothing about success, so a backup is followed by 16 KiB of text: the exit status and the tool's own notes.
 send_copy() {
-  local log=$volume/tmp/sending.$$.log
+  local request lsn status=0 notes=$volume/tmp/sending.$$
+  read -r -t 30 request lsn && [[ $lsn != *[^0-9]* ]] && mkdir "$notes" || return
   mariadb-backup --defaults-file="$run/local.cnf" --ssl --disable-ssl-verify-server-cert --backup --stream=xbstream \
-    --target-dir="$volume/tmp" 2>"$log" || echo "dba: Sending a copy failed: $(tail -n 3 "$log")" >&2
-  rm -f "$log"
+    --target-dir="$volume/tmp" --extra-lsndir="$notes" ${lsn:+--incremental-lsn="$lsn"} 2>"$notes/log" || status=$?
+  ((status == 0)) || echo "dba: Sending a copy failed: $(tail -n 3 "$notes/log")" >&2
+  if [[ $request == backup ]]; then
+    {
+      echo "dba_status = $status"
+      if ((status)); then tail -n 3 "$notes/log"; else cat "$notes"/*_checkpoints "$notes"/*_info; fi
+      printf '%16384s' ''
+    } | head -c 16384
+  fi
+  rm -rf "$notes"
 }
 
 # The file that names the position is sent last, so a copy that was cut short has none.
 copy_from() {
   mkdir "$copy" &&
-    socat -u "OPENSSL:$1:$DBA_COPY_PORT,connect-timeout=10,$copy_keepalive,$copy_tls" - | mbstream -x -C "$copy" &&
+    socat "OPENSSL:$1:$DBA_COPY_PORT,connect-timeout=10,$copy_keepalive,$copy_tls" STDIO,ignoreeof <<<copy |
+    mbstream -x -C "$copy" &&
     { compgen -G "$copy/*_binlog_info" || ! echo "The copy is incomplete; the donor's log says why"; } &&
     mariadb-backup --no-defaults --prepare --use-memory=32M --target-dir="$copy" &&
     set_position "$1" "$(cut -s -f3 "$copy"/*_binlog_info)"

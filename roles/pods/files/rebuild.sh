@@ -28,7 +28,8 @@ watch_requests() {
 }
 
 rebuild() {
-  local id=$1 donor=$2 keep=${3:-} host=$2.$DBA_MEMBER_DOMAIN log=/tmp/copy.log
+  local id=$1 donor=$2 keep=${3:-} host=$2 log=/tmp/copy.log
+  [[ $host == *.* ]] || host+=.$DBA_MEMBER_DOMAIN # a restore's pod comes with its full name
   until sql 3 "DO 1" 2>/dev/null; do pause 0.5; done
   if [[ -n $keep ]]; then
     mkdir -p "$kept/$id" || give_up "The volume is full or has failed"

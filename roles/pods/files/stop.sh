@@ -22,7 +22,8 @@ is_safe_to_signal() {
 # The operator moves the replicas to a new primary as soon as it sees this one stopping.
 await_hand_over() {
   local deadline=$((SECONDS + 10))
-  local followers="SELECT COUNT(*) FROM information_schema.processlist WHERE command LIKE 'Binlog Dump%'"
+  local followers="SELECT COUNT(*) FROM information_schema.processlist
+    WHERE command LIKE 'Binlog Dump%' AND user <> 'dba_backup'"
   while ((SECONDS < deadline)) && [[ $(sql 3 "$followers") == [1-9]* ]]; do pause 0.2; done
 }
 

@@ -1,0 +1,357 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: restores.db.example.com
+spec:
+  group: db.example.com
+  scope: Namespaced
+  names:
+    kind: Restore
+    plural: restores
+    singular: restore
+    categories:
+    - dba
+    shortNames:
+    - dbrestore
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Server
+      type: string
+      jsonPath: .spec.serverRef.name
+      priority: 0
+    - name: Phase
+      type: string
+      jsonPath: .status.phase
+      priority: 0
+    - name: Duration
+      type: string
+      jsonPath: .status.duration
+      priority: 0
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+      priority: 0
+    - name: Message
+      type: string
+      jsonPath: .status.message
+      priority: 0
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Loads a backup or a dump into a MySQL or MariaDB, once.
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+            description: db.example.com/v1
+          kind:
+            type: string
+            description: Restore
+          metadata:
+            type: object
+          spec:
+            properties:
+              backupRef:
+                properties:
+                  name:
+                    description: The name of an object in the same namespace.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+                description: A complete Backup.
+              s3:
+                properties:
+                  bucket:
+                    description: The bucket, which must exist.
+                    maxLength: 255
+                    pattern: ^[A-Za-z0-9][-A-Za-z0-9._]+$
+                    type: string
+                  endpoint:
+                    description: The host and port, such as s3.eu-north-1.amazonaws.com. The bucket goes in the
+                      path of each request.
+                    maxLength: 300
+                    pattern: ^(https?://)?([A-Za-z0-9][-A-Za-z0-9.]*|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?/?$
+                    type: string
+                  region:
+                    description: The region that requests are signed for. Default us-east-1.
+                    maxLength: 64
+                    pattern: ^[A-Za-z0-9][-A-Za-z0-9]*$
+                    type: string
+                  prefix:
+                    description: A folder in the bucket. Slashes at its ends do not count.
+                    maxLength: 512
+                    type: string
+                  accessKeyIdSecretKeyRef:
+                    properties:
+                      name:
+                        description: The name of a Secret in the same namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                      key:
+                        description: The key in that Secret.
+                        maxLength: 253
+                        pattern: ^[-._a-zA-Z0-9]+$
+                        type: string
+                    required:
+                    - name
+                    - key
+                    type: object
+                    description: The access key's id.
+                  secretAccessKeySecretKeyRef:
+                    properties:
+                      name:
+                        description: The name of a Secret in the same namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                      key:
+                        description: The key in that Secret.
+                        maxLength: 253
+                        pattern: ^[-._a-zA-Z0-9]+$
+                        type: string
+                    required:
+                    - name
+                    - key
+                    type: object
+                    description: The access key's secret.
+                  sessionTokenSecretKeyRef:
+                    properties:
+                      name:
+                        description: The name of a Secret in the same namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                      key:
+                        description: The key in that Secret.
+                        maxLength: 253
+                        pattern: ^[-._a-zA-Z0-9]+$
+                        type: string
+                    required:
+                    - name
+                    - key
+                    type: object
+                    description: The session token of a temporary key.
+                  serviceAccountName:
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                    description: 'In place of a key: run as this ServiceAccount, and use the credentials that the
+                      cloud gives the pod. Only then is a token service or a metadata address asked.'
+                  tls:
+                    properties:
+                      enabled:
+                        type: boolean
+                        description: 'Whether to use HTTPS. Default: true, unless the endpoint starts with http://.'
+                      caSecretKeyRef:
+                        properties:
+                          name:
+                            description: The name of a Secret in the same namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            type: string
+                          key:
+                            description: The key in that Secret.
+                            maxLength: 253
+                            pattern: ^[-._a-zA-Z0-9]+$
+                            type: string
+                        required:
+                        - name
+                        - key
+                        type: object
+                        description: The PEM certificates of a private CA, to trust in place of the public ones.
+                    type: object
+                    description: How the endpoint is trusted.
+                required:
+                - bucket
+                - endpoint
+                type: object
+                x-kubernetes-validations:
+                - message: accessKeyIdSecretKeyRef and secretAccessKeySecretKeyRef go together
+                  rule: has(self.accessKeyIdSecretKeyRef) == has(self.secretAccessKeySecretKeyRef)
+                - message: needs either an access key or serviceAccountName
+                  rule: has(self.accessKeyIdSecretKeyRef) != has(self.serviceAccountName)
+                description: A bucket with backups or a dump. No other object has to exist.
+              volume:
+                properties:
+                  persistentVolumeClaim:
+                    properties:
+                      claimName:
+                        description: The name of a PersistentVolumeClaim in the same namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - claimName
+                    type: object
+                    description: An existing claim.
+                required:
+                - persistentVolumeClaim
+                type: object
+                description: A volume with backups or a dump.
+              path:
+                maxLength: 512
+                type: string
+                description: 'In the bucket or volume: a server''s folder, one backup''s folder, or a .sql, .sql.gz
+                  or .sql.zst file. Default: the only server that has backups there.'
+              encryptionKeySecretKeyRef:
+                properties:
+                  name:
+                    description: The name of a Secret in the same namespace.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                  key:
+                    description: The key in that Secret.
+                    maxLength: 253
+                    pattern: ^[-._a-zA-Z0-9]+$
+                    type: string
+                required:
+                - name
+                - key
+                type: object
+                description: 'The age identity file that opens it. Default: the Backup''s, or else the policy''s.'
+              targetRecoveryTime:
+                format: date-time
+                type: string
+                description: 'Replay archived commits from before this time, such as 2026-12-24T18:30:00Z. Default:
+                  a named backup as it is; otherwise the newest, with all that was archived after it.'
+              targetGtid:
+                maxLength: 128
+                pattern: ^([0-9]{1,10}-[0-9]{1,10}-|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}:(\w{1,32}:)?)[1-9][0-9]{0,18}$
+                type: string
+                description: Replay archived commits up to and including this one.
+              databases:
+                items:
+                  maxLength: 64
+                  minLength: 1
+                  type: string
+                maxItems: 256
+                minItems: 1
+                type: array
+                description: 'The schemas to restore. Default: all that the source has.'
+              serverRef:
+                properties:
+                  name:
+                    description: The name of an object in the same namespace.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+                description: The MySQL or MariaDB to restore into.
+              sourceServerRef:
+                properties:
+                  name:
+                    description: The name of an object in the same namespace.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+                description: A running server of the same kind, to copy.
+              overwrite:
+                description: Whether existing data may be replaced. Default false.
+                type: boolean
+            required:
+            - serverRef
+            type: object
+            x-kubernetes-validations:
+            - message: cannot be changed; create another object
+              rule: self == oldSelf
+            - message: needs exactly one of backupRef, s3, volume and sourceServerRef
+              rule: '[has(self.backupRef), has(self.s3), has(self.volume), has(self.sourceServerRef)].exists_one(x,
+                x)'
+            - fieldPath: .path
+              message: needs s3 or volume
+              rule: '!has(self.path) || has(self.s3) || has(self.volume)'
+            - message: takes targetRecoveryTime or targetGtid, not both
+              rule: '!(has(self.targetRecoveryTime) && has(self.targetGtid))'
+            - message: a live server is copied as it is now; for an earlier moment, name its backups
+              rule: '!has(self.sourceServerRef) || !(has(self.targetRecoveryTime) || has(self.targetGtid))'
+            description: What is wanted.
+          status:
+            description: What the operator last saw.
+            properties:
+              phase:
+                type: string
+                description: Pending, Running, Complete or Failed. A Backup may also be Unverified, and in the end
+                  Expired.
+              message:
+                type: string
+                description: What it is doing, or how it ended.
+              job:
+                type: string
+                description: The Job that does the work. It is removed ten minutes after its end.
+              startTime:
+                format: date-time
+                type: string
+                description: When the work began.
+              completionTime:
+                format: date-time
+                type: string
+                description: When it ended, well or badly.
+              duration:
+                type: string
+                description: How long it took, such as 1m20s.
+              location:
+                type: string
+                description: The backup's folder, as an s3:// or pvc:// address.
+              gtid:
+                type: string
+                description: The transactions of the original server that the data holds.
+              observedGeneration:
+                type: integer
+                description: The generation that the conditions describe.
+              conditions:
+                description: 'Complete or Failed, once it has ended. Verified: a throwaway server has restored the
+                  backup.'
+                items:
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      type: string
+                    reason:
+                      description: The cause, in one word.
+                      type: string
+                    message:
+                      description: The cause and the next step, in a sentence.
+                      type: string
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      format: date-time
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      description: The generation that the condition describes.
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+            type: object

@@ -1,0 +1,9 @@
+apiVersion: db.example.com/v1
+kind: Restore
+metadata:
+  name: undo-the-release
+spec:
+  serverRef:
+    name: mysql-instance
+  backupRef:
+    name: before-the-release

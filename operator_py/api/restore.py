@@ -1,0 +1,65 @@
+"""The Restore kind, and the sources that it shares with a server's `bootstrapFrom`."""
+
+from pydantic import ConfigDict, Field
+
+from operator_py.api.backup import SchemaNames
+from operator_py.api.model import IMMUTABLE, Model, Timestamp, rule, rules
+from operator_py.api.references import NameRef, SecretKeyRef
+from operator_py.api.stores import MAX_PATH_LENGTH, Bucket, VolumeSource
+
+_GTID = r"^([0-9]{1,10}-[0-9]{1,10}-|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}:(\w{1,32}:)?)[1-9][0-9]{0,18}$"
+
+
+class Source(Model):
+    backup_ref: NameRef | None = None
+    """A complete Backup."""
+    s3: Bucket | None = None
+    """A bucket with backups or a dump. No other object has to exist."""
+    volume: VolumeSource | None = None
+    """A volume with backups or a dump."""
+    path: str | None = Field(default=None, max_length=MAX_PATH_LENGTH)
+    """In the bucket or volume: a server's folder, one backup's folder, or a .sql, .sql.gz or .sql.zst file.
+    Default: the only server that has backups there."""
+    encryption_key_secret_key_ref: SecretKeyRef | None = None
+    """The age identity file that opens it. Default: the Backup's, or else the policy's."""
+    target_recovery_time: Timestamp | None = None
+    """Replay archived commits from before this time, such as 2026-12-24T18:30:00Z.
+    Default: a named backup as it is; otherwise the newest, with all that was archived after it."""
+    target_gtid: str | None = Field(default=None, max_length=128, pattern=_GTID)
+    """Replay archived commits up to and including this one."""
+    databases: SchemaNames | None = None
+    """The schemas to restore. Default: all that the source has."""
+
+
+def _source_rules(live: str) -> list[dict[str, str]]:
+    sources = ", ".join(f"has(self.{field})" for field in ("backupRef", "s3", "volume", live))
+    return [
+        rule(f"[{sources}].exists_one(x, x)", f"needs exactly one of backupRef, s3, volume and {live}"),
+        rule("!has(self.path) || has(self.s3) || has(self.volume)", "needs s3 or volume", field="path"),
+        rule(
+            "!(has(self.targetRecoveryTime) && has(self.targetGtid))",
+            "takes targetRecoveryTime or targetGtid, not both",
+        ),
+        rule(
+            f"!has(self.{live}) || !(has(self.targetRecoveryTime) || has(self.targetGtid))",
+            "a live server is copied as it is now; for an earlier moment, name its backups",
+        ),
+    ]
+
+
+class Bootstrap(Source):
+    model_config = ConfigDict(json_schema_extra=rules(*_source_rules("serverRef")))
+
+    server_ref: NameRef | None = None
+    """A running server of the same kind, to copy."""
+
+
+class RestoreSpec(Source):
+    model_config = ConfigDict(json_schema_extra=rules(IMMUTABLE, *_source_rules("sourceServerRef")))
+
+    server_ref: NameRef
+    """The MySQL or MariaDB to restore into."""
+    source_server_ref: NameRef | None = None
+    """A running server of the same kind, to copy."""
+    overwrite: bool = False
+    """Whether existing data may be replaced. Default false."""

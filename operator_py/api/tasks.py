@@ -1,0 +1,118 @@
+"""What the operator tells the pods that back up, restore and archive, and what they answer.
+
+A task arrives in an environment variable, and a Job's outcome leaves as its termination message. So these pods
+need no access to the Kubernetes API, and work while the operator is away.
+"""
+
+from datetime import datetime
+
+from pydantic import ConfigDict
+
+from operator_py.api.backup import Method, Retention
+from operator_py.api.model import Model
+from operator_py.api.names import Names
+from operator_py.api.references import SecretKeyRef
+from operator_py.api.stores import Bucket
+
+TASK_VARIABLE = "DBA_TASK"
+FINAL_FAILURE = 3
+"""The exit status of a Job that another attempt would not help."""
+REPORT_PORT = 8080
+"""Where the archiver answers with its `ArchiveReport`."""
+
+
+def release_of(series: str) -> list[int]:
+    return [int(part) for part in series.split(".")]
+
+
+class _Message(Model):
+    model_config = ConfigDict(extra="ignore")
+
+
+class Server(_Message):
+    kind: str
+    namespace: str
+    name: str
+    identity: str
+    series: str
+    members: int
+    database: str
+    volume_bytes: int
+    first_server_id: int
+
+    @property
+    def names(self) -> Names:
+        return Names(self.kind, self.namespace, self.name)
+
+    @property
+    def release(self) -> list[int]:
+        return release_of(self.series)
+
+    @property
+    def folder(self) -> str:
+        return self.names.folder(self.identity)
+
+
+class Place(_Message):
+    """A store: a bucket, or else a claim."""
+
+    s3: Bucket | None = None
+    claim: str | None = None
+    key: SecretKeyRef | None = None
+
+
+class BackupTask(_Message):
+    server: Server
+    place: Place
+    method: Method
+    incrementals: int = 0
+    """How many incremental backups a chain may have, this one included."""
+    databases: list[str] | None = None
+    verify: bool = False
+    retention: Retention | None = None
+
+
+class RestoreTask(_Message):
+    server: Server
+    place: Place | None = None
+    path: str = ""
+    source: Server | None = None
+    time: datetime | None = None
+    gtid: str | None = None
+    databases: list[str] | None = None
+    overwrite: bool = False
+    is_bootstrap: bool = False
+    """No client has been let in yet, so all that the server holds is from an earlier attempt."""
+
+
+class ArchiveTask(_Message):
+    server: Server
+    place: Place
+
+
+class Outcome(_Message):
+    message: str
+    failed: bool = False
+    verified: bool | None = None
+    seconds: float = 0
+    path: str | None = None
+    location: str | None = None
+    gtid: str | None = None
+    member: str | None = None
+    method: Method | None = None
+    parent: str | None = None
+    size: int | None = None
+    removed: list[str] = []
+    """The backups beside this one that retention has removed."""
+
+
+class ArchiveReport(_Message):
+    folder: str
+    """Says whose archiver answers."""
+    gtid: str = ""
+    """The transactions that members no longer have to keep."""
+    caught_up: datetime | None = None
+    """When the archive last held every commit."""
+    earliest: datetime | None = None
+    """None while no backup leads into the archive."""
+    error: str = ""

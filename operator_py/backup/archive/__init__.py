@@ -1,0 +1,1 @@
+"""The binlog archive: writing it, finding a way through it, and replaying it."""

@@ -1,0 +1,110 @@
+"""The way from a backup through the archive to a target, and the window that such ways cover."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from operator_py.backup.archive.chains import Chain
+from operator_py.backup.archive.selection import Chosen, Selection
+from operator_py.backup.encryption import Keys
+from operator_py.backup.errors import BackupError
+from operator_py.backup.shelf import Backup
+from operator_py.engines.history import History
+
+
+@dataclass(frozen=True)
+class Target:
+    """With neither, the end of the archive."""
+
+    time: datetime | None = None
+    gtid: History | None = None
+
+    def __bool__(self) -> bool:
+        return self.time is not None or self.gtid is not None
+
+    def __str__(self) -> str:
+        return in_words(self.time) if self.time else str(self.gtid)
+
+    def can_start_from(self, backup: Backup) -> bool:
+        history = backup.manifest.history
+        if self.time:
+            return backup.manifest.moment <= self.time
+        return self.gtid is None or not history.reaches(self.gtid) or self.gtid.contains(history)
+
+
+@dataclass(frozen=True)
+class Route:
+    base: Backup
+    chain: Chain | None = None
+    numbers: Sequence[int] = ()
+    until: datetime | None = None
+    """How far the chain is known to be complete."""
+
+    def events(self, selection: Selection, keys: Keys | None) -> Iterator[Chosen]:
+        assert self.chain, "a route without a chain has nothing to replay"
+        for number in self.numbers:
+            if selection.is_done:
+                return
+            segment = self.chain.segment(number)
+            if not selection.position.reaches(History.parse(segment.before)):
+                raise BackupError(
+                    f"The archive has a gap before segment {number}, after {selection.position}."
+                )
+            is_before = bool(selection.time and segment.until and segment.until <= selection.time)
+            yield from selection.of_file(self.chain.content(segment, keys), is_before_time=is_before)
+
+
+def in_words(moment: datetime) -> str:
+    return moment.isoformat().replace("+00:00", "Z")
+
+
+def bases(backups: Sequence[Backup]) -> list[Backup]:
+    """Those that a recovery may start from when none is named."""
+    return [backup for backup in backups if backup.verified is not False and not backup.manifest.databases]
+
+
+def find(candidates: Sequence[Backup], chains: Sequence[Chain], target: Target) -> Route:
+    """From the newest backup that has a way. Of two chains, a time lies in the older one until that ends."""
+    starts = [backup for backup in reversed(candidates) if target.can_start_from(backup)]
+    if not starts:
+        oldest = candidates[0].manifest
+        raise BackupError(
+            f"{target} is before the oldest backup that could be used, of {in_words(oldest.moment)} at {oldest.gtid}."
+        )
+    ends: list[Route] = []
+    for base in starts:
+        if target.gtid and base.manifest.history.contains(target.gtid):
+            return Route(base)
+        for chain in chains if target else reversed(chains):
+            if numbers := chain.after(base.manifest.history):
+                last = chain.segment(numbers[-1])
+                route = Route(base, chain, numbers, chain.quiet_until(last))
+                if _arrives(route, History.parse(last.after), target):
+                    return route
+                ends.append(route)
+        if not target:
+            return Route(base)
+    raise BackupError(f"{target} cannot be reached: {_why_not(ends)}.")
+
+
+def earliest(backups: Sequence[Backup], chain: Chain) -> datetime | None:
+    """The start of the window that ends where the chain does."""
+    for backup in bases(backups):
+        if (numbers := chain.after(backup.manifest.history)) and chain.is_whole(numbers):
+            return backup.manifest.moment
+    return None
+
+
+def _arrives(route: Route, end: History, target: Target) -> bool:
+    if target.time:
+        return route.until is not None and route.until >= target.time
+    return target.gtid is None or end.contains(target.gtid)
+
+
+def _why_not(ends: Sequence[Route]) -> str:
+    if not ends:
+        return "no archived binlogs follow on from the backup; they need backupPolicy.archiveBinlogs"
+    route = max(ends, key=lambda route: route.until or route.base.manifest.moment)
+    assert route.chain, "it has an end"
+    when = f"{in_words(route.until)}, at " if route.until else ""
+    return f"the archive ends at {when}{route.chain.segment(route.numbers[-1]).after}"

@@ -1,0 +1,72 @@
+"""MySQL: the clone plugin copies a member to the scratch volume. It has no increments, so those are binlogs."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from operator_py.api.names import CLIENT_PORT
+from operator_py.backup import pod
+from operator_py.backup.archive.replay import replay
+from operator_py.backup.archive.selection import Selection
+from operator_py.backup.errors import BackupError
+from operator_py.backup.manifest import Manifest
+from operator_py.backup.members import Member, Members
+from operator_py.backup.physical import tar
+from operator_py.backup.physical.method import Copy
+from operator_py.backup.progress import counted, say
+from operator_py.backup.shelf import Backup, Shelf
+from operator_py.backup.stage import Stage
+from operator_py.engines.engine import Upstream
+from operator_py.engines.recovery import mysql
+from operator_py.engines.recovery.stream import BinlogStream
+
+
+class Clone:
+    def can_build_on(self, parent: Manifest, members: Members, source: Member) -> bool:
+        toolkit, session = members.toolkit, source.session
+        return toolkit.executed(session).contains(parent.history) and parent.history.contains(
+            toolkit.purged(session)
+        )
+
+    def take(self, stage: Stage, members: Members, source: Member, parent: Manifest | None) -> Copy:
+        if parent is None:
+            return _full(stage, members, source)
+
+        def chunks() -> Iterator[bytes]:
+            mark = members.toolkit.mark(source.session)
+            with closing(members.member(source.name).session) as session:
+                stream = BinlogStream(members.toolkit, session, parent.history)
+                yield from stream.file(mark)
+            copy.gtid = str(stream.position)
+
+        copy = Copy("binlog", chunks())
+        return copy
+
+    def restore(self, stage: Stage, shelf: Shelf, lineage: Sequence[Backup]) -> None:
+        full, *increments = lineage
+        stage.clear()
+        tar.extract(
+            counted(shelf.data(full), f"Unpacking {full.name}", full.manifest.data.plain_size), stage.data
+        )
+        selection = Selection(full.manifest.history)
+        replay(stage, (event for backup in increments for event in selection.of_file(shelf.data(backup))))
+        if selection.position != lineage[-1].manifest.history:
+            raise BackupError(
+                f"The increments of {shelf.url(full.name)} do not lead to what the last one recorded."
+            )
+
+
+def _full(stage: Stage, members: Members, source: Member) -> Copy:
+    say(f"Cloning {source.name}.")
+    stage.clear()
+    recipient = Stage(stage.tools, stage.toolkit, pod.SCRATCH / "recipient")
+    recipient.initialise()
+    donor = Upstream(source.host, CLIENT_PORT, members.user, members.password_file.read_text())
+    with recipient.running() as session:
+        mysql.clone(session, donor, into=stage.data)
+    shutil.rmtree(recipient.data)
+    # A clone is finished by its first start. Afterwards it is plain data, and can say what it holds.
+    with stage.running() as session:
+        gtid = str(stage.toolkit.executed(session))
+    (stage.data / "auto.cnf").unlink()  # so that each restore gets a server_uuid of its own
+    return Copy("data.tar", tar.archive(stage.data), gtid=gtid)

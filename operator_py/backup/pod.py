@@ -1,0 +1,42 @@
+"""What the `job_pod` role has mounted, and where."""
+
+from pathlib import Path
+
+from operator_py.api.tasks import Place
+from operator_py.backup.encryption import Keys
+from operator_py.backup.errors import BackupError
+from operator_py.backup.stores.store import Store
+from operator_py.backup.stores.volume import VolumeStore
+
+WORK = Path("/run/dba")
+"""Shared with the container of the server's image."""
+SCRATCH = Path("/var/lib/mysql")
+"""Where a member has its volume, so that the paths in its options hold."""
+CONFIG = Path("/etc/dba/config")
+TLS = Path("/etc/dba/tls")
+ACCOUNTS = Path("/etc/dba/accounts")
+SOURCE = Path("/etc/dba/source")
+"""The CA and the backup password of a live server that is copied."""
+REFUSAL = Path("/etc/dba/requests/refusal")
+OFFERING = WORK / "offering"
+"""The pod is Ready while this file exists."""
+
+_SECRETS = Path("/etc/dba/store")
+_VOLUME = Path("/store")
+
+
+def store_of(place: Place) -> Store:
+    if place.s3 is None:
+        return VolumeStore(_VOLUME, place.claim or "")
+    from operator_py.backup.stores.s3 import S3Store  # boto3 takes a while to load
+
+    return S3Store(place.s3, _SECRETS)
+
+
+def keys_of(place: Place) -> Keys | None:
+    """The mount is optional, so that a missing Secret is an error here and not a pod that never starts."""
+    if place.key is None:
+        return None
+    if not (_SECRETS / "age-key").exists():
+        raise BackupError(f"The Secret {place.key.name} has no key {place.key.key}, or does not exist.")
+    return Keys.parse((_SECRETS / "age-key").read_text(errors="replace"))

@@ -1,0 +1,158 @@
+"""Chooses the way from a source into the server.
+
+A dump goes in through the primary, and replaces only its own schemas. Anything that needs a replay or is physical
+is first brought to its target on a throwaway server. From there a physical backup of the whole server replaces the
+members' data files, and the rest goes in as a dump.
+"""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from operator_py.api.tasks import Outcome, RestoreTask, release_of
+from operator_py.backup import logical, pod
+from operator_py.backup.archive import route
+from operator_py.backup.archive.replay import replay
+from operator_py.backup.archive.route import Route, Target
+from operator_py.backup.archive.selection import Selection
+from operator_py.backup.errors import BackupError
+from operator_py.backup.manifest import Contents, Manifest
+from operator_py.backup.packing import check_key
+from operator_py.backup.restore import sources
+from operator_py.backup.restore.destination import Destination
+from operator_py.backup.restore.locating import Backups, DumpFile, locate
+from operator_py.backup.restore.offering import hand_over
+from operator_py.backup.shelf import Shelf
+from operator_py.backup.stage import Stage
+from operator_py.backup.staging import stage_backup
+from operator_py.backup.tools import Tools
+from operator_py.engines.history import History
+from operator_py.engines.recovery import TOOLKITS, catalog
+
+_SOURCE_SECONDS = 600
+
+
+def restore(task: RestoreTask, tools: Tools) -> Outcome:
+    destination = Destination(task)
+    if task.place is None:
+        return _copy(destination, tools)
+    found = locate(pod.store_of(task.place), task.path, pod.keys_of(task.place))
+    if isinstance(found, DumpFile):
+        return _import(destination, tools, found)
+    target = _target(task)
+    check_kind(found.candidates[-1].manifest, task)
+    way = _route(found, target)
+    check_version(way.base.manifest, task)
+    with found.shelf.holding(way.base):
+        return _recover(destination, tools, found.shelf, way, target)
+
+
+def check_kind(manifest: Manifest, task: RestoreTask) -> None:
+    if manifest.origin.kind != task.server.kind:
+        raise BackupError(
+            f"The backup is of a {manifest.origin.kind}, and {task.server.name} is a {task.server.kind}."
+        )
+
+
+def check_version(manifest: Manifest, task: RestoreTask) -> None:
+    """A dump loads into any later series. Data files open only in their own."""
+    theirs, ours = manifest.origin.series, task.server.series
+    if release_of(theirs) > release_of(ours) or (manifest.method == "Physical" and theirs != ours):
+        raise BackupError(
+            f"This {manifest.method.lower()} backup is of version {theirs}, and {task.server.name} runs {ours}; "
+            f'restore it into a server with version: "{theirs}".'
+        )
+
+
+def _target(task: RestoreTask) -> Target:
+    time = task.time and task.time.astimezone(UTC)
+    if time and not TOOLKITS[task.server.kind].has_subsecond_commit_times:
+        time = time.replace(microsecond=0)  # or a commit later in that second would pass for an earlier one
+    return Target(time, History.parse(task.gtid) if task.gtid else None)
+
+
+def _route(found: Backups, target: Target) -> Route:
+    if found.is_named and not target:
+        return Route(found.candidates[0])
+    if found.candidates[0].manifest.databases:
+        raise BackupError(
+            "Binlogs can be replayed only on a backup of the whole server, and this one is not."
+        )
+    return route.find(found.candidates, found.archive.chains(), target)
+
+
+def _copy(destination: Destination, tools: Tools) -> Outcome:
+    members = sources.live_source(destination.task)
+    primary = members.primary(within=_SOURCE_SECONDS)
+    source = members.up_to_date(primary)
+    schemas = sources.schemas_of(source.session, destination.task, members.server.name)
+    destination.check(schemas, data_bytes=catalog.data_bytes(source.session, schemas))
+    disabled = catalog.disabled_events(primary.session)
+    dump = sources.of_server(
+        tools, members.toolkit, members.login(source.host), source.session, schemas, disabled
+    )
+    return _outcome(f"Copied {_listed(schemas)} from {source.name}.", destination.load(tools, dump))
+
+
+def _import(destination: Destination, tools: Tools, file: DumpFile) -> Outcome:
+    url = file.store.url(file.key)
+    if destination.task.time or destination.task.gtid:
+        raise BackupError(f"{url} is a plain dump, which has no binlogs to reach a target with.")
+    dump = sources.of_file(file, destination.task)
+    return _outcome(
+        f"Imported {url} into {_listed(dump.schemas)}.", destination.load(tools, dump), location=url
+    )
+
+
+def _recover(destination: Destination, tools: Tools, shelf: Shelf, way: Route, target: Target) -> Outcome:
+    task, manifest, url = destination.task, way.base.manifest, shelf.url(way.base.name)
+    for backup in shelf.lineage(way.base):
+        check_key(backup.manifest.data, shelf.keys)
+    contents = shelf.contents(way.base)
+    is_logical = manifest.method == "Logical"
+    replaces_all = not is_logical and task.databases is None
+    destination.check(
+        None if replaces_all else task.databases or contents.schemas,
+        data_bytes=0 if task.databases else manifest.data_bytes,
+    )
+    selection = Selection(manifest.history, target.time, target.gtid, without_accounts=is_logical)
+    if is_logical and way.chain is None:
+        schemas = sources.chosen(task.databases, contents.schemas, url)
+        notes = destination.load(tools, sources.of_backup(shelf, way.base, contents, schemas))
+    else:
+        stage = Stage(tools, destination.members.toolkit)
+        stage_backup(stage, shelf, way.base)
+        if way.chain:
+            ignoring = ["--replicate-wild-ignore-table=mysql.%"] if is_logical else []
+            replay(stage, way.events(selection, shelf.keys), *ignoring)
+        notes = _deliver(destination, stage, contents, replaces_all=replaces_all)
+    if target or selection.last_time is None:
+        reached = f"to {target}" if target else f"as of {route.in_words(manifest.moment)}"
+    else:
+        reached = f"to its last archived commit, of {route.in_words(datetime.fromtimestamp(selection.last_time, UTC))}"
+    return _outcome(
+        f"Restored {url} {reached}.", notes, location=url, gtid=str(selection.position.position())
+    )
+
+
+def _deliver(destination: Destination, stage: Stage, contents: Contents, *, replaces_all: bool) -> list[str]:
+    with stage.running() as session:
+        if replaces_all:
+            catalog.wake_events(session, catalog.schemas(session), disabled=contents.disabled_events)
+            dump = None
+        else:
+            schemas = sources.schemas_of(session, destination.task, "The restored data")
+            logical.stand_in_for_definers(session, schemas)
+            dump = sources.of_server(
+                stage.tools, stage.toolkit, stage.login, session, schemas, contents.disabled_events
+            )
+    return destination.load(stage.tools, dump) if dump else hand_over(stage.tools, destination)
+
+
+def _listed(schemas: Sequence[str]) -> str:
+    return ", ".join(schemas[:5]) + (f" and {len(schemas) - 5} more" if len(schemas) > 5 else "")
+
+
+def _outcome(
+    first: str, notes: list[str], *, location: str | None = None, gtid: str | None = None
+) -> Outcome:
+    return Outcome(message=" ".join([first, *notes]), location=location, gtid=gtid)

@@ -1,0 +1,106 @@
+"""Each source of SQL as a `Dump` that has been read through once, and found whole."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from operator_py.api.tasks import RestoreTask
+from operator_py.backup import logical, pod
+from operator_py.backup.errors import BackupError
+from operator_py.backup.manifest import Contents
+from operator_py.backup.members import Login, Members
+from operator_py.backup.packing import check, pack, read_plain, unpack
+from operator_py.backup.progress import counted, say
+from operator_py.backup.restore.locating import DumpFile
+from operator_py.backup.shelf import Backup, Shelf
+from operator_py.backup.stores.volume import VolumeStore
+from operator_py.backup.tools import Tools
+from operator_py.engines.dumps import DumpReader
+from operator_py.engines.member import BACKUP_USER
+from operator_py.engines.recovery import Toolkit, catalog
+from operator_py.engines.session import Session
+
+_LOADING = "Loading"
+
+
+@dataclass(frozen=True)
+class Dump:
+    chunks: Callable[[], Iterator[bytes]]
+    schemas: Sequence[str]
+    is_whole: bool = True
+    """It has all that its schemas should hold, so they are dropped first."""
+    created: Sequence[str] = ()
+    """Of one that is not whole: the schemas that it creates itself."""
+    default_schema: str | None = None
+    disabled_events: Sequence[str] | None = None
+    """None leaves events as the dump has them."""
+    left_out: Sequence[str] = ()
+
+
+def chosen(wanted: Sequence[str] | None, present: Sequence[str], source: str) -> list[str]:
+    if missing := [name for name in wanted or () if name not in present]:
+        raise BackupError(
+            f"{source} has no schema {missing[0]!r}; it has {', '.join(present[:20]) or 'none'}."
+        )
+    if not present:
+        raise BackupError(f"{source} has no schema to restore.")
+    return [name for name in present if wanted is None or name in wanted]
+
+
+def of_backup(shelf: Shelf, backup: Backup, contents: Contents, schemas: list[str]) -> Dump:
+    say(f"Checking {backup.name}.")
+    check(shelf.store, shelf.path(backup.name), backup.manifest.data, shelf.keys)
+
+    def chunks() -> Iterator[bytes]:
+        data = counted(shelf.data(backup), _LOADING, backup.manifest.data.plain_size)
+        return data if schemas == contents.schemas else DumpReader(only=schemas, from_tool=True).clean(data)
+
+    return Dump(chunks, schemas, disabled_events=contents.disabled_events)
+
+
+def of_file(file: DumpFile, task: RestoreTask) -> Dump:
+    """Statements before any USE go to the one schema that was asked for, or else to the application's."""
+    default = task.databases[0] if task.databases and len(task.databases) == 1 else task.server.database
+
+    def read(reader: DumpReader, doing: str) -> Iterator[bytes]:
+        stored = counted(file.store.read(file.key), doing, file.size, lambda: f", line {reader.lines}")
+        return reader.clean(read_plain(stored))
+
+    first = DumpReader(default_schema=default, only=task.databases)
+    deque(read(first, "Checking the dump"), maxlen=0)
+    return Dump(
+        lambda: read(DumpReader(default_schema=default, only=task.databases), _LOADING),
+        chosen(task.databases, first.schemas, file.store.url(file.key)),
+        is_whole=False,
+        created=sorted(first.created),
+        default_schema=default if default in first.schemas and default not in first.created else None,
+        left_out=first.left_out,
+    )
+
+
+def of_server(
+    tools: Tools,
+    toolkit: Toolkit,
+    login: Login,
+    session: Session,
+    schemas: list[str],
+    disabled: Sequence[str],
+) -> Dump:
+    """By way of the scratch volume, so that a dump that fails half way has touched nothing."""
+    spool = VolumeStore(pod.SCRATCH, "for scratch")
+    dump = counted(logical.dump(tools, toolkit, login, session, schemas), "Dumping")
+    file = pack(spool, "spool", logical.STEM, DumpReader(from_tool=True).clean(dump), None)
+    return Dump(
+        lambda: counted(unpack(spool, "spool", file, None), _LOADING, file.plain_size),
+        schemas,
+        disabled_events=disabled,
+    )
+
+
+def live_source(task: RestoreTask) -> Members:
+    assert task.source, "only a copy has one"
+    return Members(task.source, BACKUP_USER, pod.SOURCE / "backup-password", pod.SOURCE / "ca.crt")
+
+
+def schemas_of(session: Session, task: RestoreTask, source: str) -> list[str]:
+    return chosen(task.databases, catalog.schemas(session), source)

@@ -1,0 +1,109 @@
+"""A throwaway server on the Job's scratch volume, with the options of a member and no network."""
+
+import os
+import secrets
+import shutil
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from operator_py.backup import pod
+from operator_py.backup.members import UNREACHABLE, Login
+from operator_py.backup.tools import Program, Tools
+from operator_py.engines.recovery import Toolkit
+from operator_py.engines.session import Session
+
+_USER = "dba_stage"
+_SOCKET = pod.WORK / "stage.sock"
+_LONGEST_STATEMENT = 86400
+
+# Nothing is lost if it crashes, so it syncs nothing until it stops.
+_OPTIONS = (
+    *("--skip-networking", "--skip-log-bin", "--event-scheduler=OFF", "--relay-log-recovery=OFF"),
+    *("--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=OFF", "--max-allowed-packet=1G"),
+    *("--server-id=4294967295", f"--socket={_SOCKET}", f"--pid-file={pod.WORK}/stage.pid"),
+    *("--init-connect=", f"--wait-timeout={365 * 86400}", "--net-write-timeout=3600"),
+)
+
+
+class Stage:
+    def __init__(self, tools: Tools, toolkit: Toolkit, data: Path = pod.SCRATCH / "data") -> None:
+        self.tools, self.toolkit, self.data = tools, toolkit, data
+        # With a character of each class, in case the owner has loaded a password validator.
+        self.login = Login((f"--socket={_SOCKET}", f"--user={_USER}"), f"Aa1-{secrets.token_hex(14)}")
+
+    @property
+    def buffer_pool(self) -> int:
+        return int(os.environ["DBA_BUFFER_POOL_BYTES"])
+
+    def clear(self) -> None:
+        shutil.rmtree(self.data, ignore_errors=True)
+        (pod.SCRATCH / "tmp").mkdir(exist_ok=True)
+
+    def initialise(self) -> None:
+        self.clear()
+        self.tools.run(self.toolkit.initialise(self._options("defaults.cnf", "my.cnf"), self.data))
+
+    @contextmanager
+    def running(self, *options: str) -> Iterator[Session]:
+        """Afterwards the data is as a clean shutdown leaves it, and has no trace of our account."""
+        account = f"{_USER}@localhost"
+        (pod.WORK / "stage.sql").write_text(
+            f"DROP USER IF EXISTS {account};\n"
+            f"CREATE USER {account} IDENTIFIED BY '{self.login.password}';\n"
+            f"GRANT ALL ON *.* TO {account} WITH GRANT OPTION;\n"
+        )
+        command = [
+            *(
+                self.toolkit.server,
+                f"--defaults-file={self._options('defaults.cnf', 'my.cnf', 'required.cnf')}",
+            ),
+            *(f"--datadir={self.data}", f"--init-file={pod.WORK}/stage.sql", *_OPTIONS, *options),
+        ]
+        with self.tools.start(command) as server:
+            session = self._await(server)
+            try:
+                yield session
+            except Exception as error:
+                time.sleep(0.2)  # a server that died is the cause of what failed because of it
+                if server.has_ended:
+                    raise server.failure() from error
+                raise
+            self.toolkit.forget_source(session)
+            session.run(f"DROP USER {account}")
+            session.close()
+            server.signal("TERM")
+            server.finish()
+
+    def _options(self, *files: str) -> Path:
+        path = pod.WORK / "stage.cnf"
+        texts = [(pod.CONFIG / file).read_bytes() for file in files]
+        path.write_bytes(b"\n".join([b"[mysqld]\ninnodb_buffer_pool_size = %d" % self.buffer_pool, *texts]))
+        return path
+
+    def _await(self, server: Program) -> Session:
+        """Crash recovery takes as long as it takes; the Job has a deadline."""
+        while not server.has_ended:
+            sock = socket.socket(socket.AF_UNIX)
+            try:
+                sock.connect(str(_SOCKET))
+            except UNREACHABLE:
+                sock.close()
+                time.sleep(0.05)
+                continue
+            try:
+                return Session(
+                    sock,
+                    host="localhost",
+                    tls=None,
+                    user=_USER,
+                    password=self.login.password,
+                    timeout=_LONGEST_STATEMENT,
+                )
+            except UNREACHABLE:
+                time.sleep(1)  # it listens before it has started, and may have failed since
+                if not server.has_ended:
+                    raise
+        raise server.failure()

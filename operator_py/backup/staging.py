@@ -1,0 +1,29 @@
+"""Brings a backup to life on a throwaway server."""
+
+import shutil
+
+from operator_py.api.quantity import round_bytes
+from operator_py.backup import logical, pod
+from operator_py.backup.errors import BackupError
+from operator_py.backup.physical import METHODS
+from operator_py.backup.progress import counted, say
+from operator_py.backup.shelf import Backup, Shelf
+from operator_py.backup.stage import Stage
+
+
+def stage_backup(stage: Stage, shelf: Shelf, backup: Backup) -> None:
+    manifest = backup.manifest
+    stage.clear()
+    if manifest.data_bytes > (free := shutil.disk_usage(pod.SCRATCH).free):
+        raise BackupError(
+            f"The backup holds about {round_bytes(manifest.data_bytes)}, and a volume of this server has room "
+            f"for {round_bytes(free)}; use a server with a larger storage.size."
+        )
+    if manifest.method == "Physical":
+        METHODS[stage.toolkit.physical_format].restore(stage, shelf, shelf.lineage(backup))
+        return
+    say("Starting a throwaway server.")
+    stage.initialise()
+    with stage.running():
+        chunks = counted(shelf.data(backup), "Loading the throwaway server", manifest.data.plain_size)
+        logical.load(stage.tools, stage.toolkit, stage.login, chunks)

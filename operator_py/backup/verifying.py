@@ -1,0 +1,50 @@
+"""Proves a backup: reads it back from the store into a throwaway server, and compares that with its record."""
+
+from collections import deque
+from datetime import UTC, datetime
+
+from operator_py.backup import logical
+from operator_py.backup.errors import BackupError
+from operator_py.backup.job import FAILURES, explain
+from operator_py.backup.manifest import Contents, Verification
+from operator_py.backup.progress import counted, say
+from operator_py.backup.shelf import Backup, Shelf
+from operator_py.backup.stage import Stage
+from operator_py.backup.staging import stage_backup
+from operator_py.engines.dumps import DumpReader
+from operator_py.engines.recovery import catalog
+from operator_py.engines.session import Session
+
+
+def verify(stage: Stage, shelf: Shelf, backup: Backup) -> Verification:
+    try:
+        contents = shelf.contents(backup)
+        stage_backup(stage, shelf, backup)
+        with stage.running() as session:
+            _expect_none("lacks", sorted(set(contents.objects) - catalog.objects(session, contents.schemas)))
+            if backup.manifest.method == "Logical":
+                _compare_rows(stage, session, contents)
+            else:
+                say("Checking every table.")
+                _expect_none("has damage in", catalog.damaged_tables(session, contents.schemas))
+    except FAILURES as error:
+        message = f"It failed its verification: {explain(error)}"
+        return Verification(passed=False, time=datetime.now(UTC), message=message)
+    message = f"A throwaway server restored it, and checked its {len(contents.objects)} objects."
+    return Verification(passed=True, time=datetime.now(UTC), message=message)
+
+
+def _compare_rows(stage: Stage, session: Session, contents: Contents) -> None:
+    """A second dump is of the same rows only if each value came through the first and its load unchanged."""
+    logical.stand_in_for_definers(session, contents.schemas)
+    reader = DumpReader(from_tool=True)
+    dump = logical.dump(stage.tools, stage.toolkit, stage.login, session, contents.schemas)
+    deque(reader.clean(counted(dump, "Comparing every row")), maxlen=0)
+    differing = [table for table, digest in contents.digests.items() if reader.digests.get(table) != digest]
+    _expect_none("has other rows in", differing)
+
+
+def _expect_none(fault: str, found: list[str]) -> None:
+    if found:
+        more = f" and {len(found) - 3} more" if len(found) > 3 else ""
+        raise BackupError(f"The restored server {fault} {', '.join(found[:3])}{more}.")

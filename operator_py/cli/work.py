@@ -1,0 +1,35 @@
+"""`dba work`: what runs in the pods that back up, restore and archive."""
+
+import os
+from enum import StrEnum
+from functools import partial
+
+import typer
+
+
+class Work(StrEnum):
+    BACKUP = "backup"
+    RESTORE = "restore"
+    ARCHIVE = "archive"
+
+
+def work(what: Work) -> None:
+    """Carry out the task that the operator has put in the environment."""
+    from operator_py.api import tasks
+    from operator_py.backup import job
+
+    os.umask(0o007)
+    task = os.environ[tasks.TASK_VARIABLE]
+    match what:
+        case Work.BACKUP:
+            from operator_py.backup.taking import back_up
+
+            raise typer.Exit(job.run(partial(back_up, tasks.BackupTask.model_validate_json(task))))
+        case Work.RESTORE:
+            from operator_py.backup.restore.restoring import restore
+
+            raise typer.Exit(job.run(partial(restore, tasks.RestoreTask.model_validate_json(task))))
+        case Work.ARCHIVE:
+            from operator_py.backup.archive.serving import serve
+
+            serve(tasks.ArchiveTask.model_validate_json(task))

@@ -1,0 +1,117 @@
+"""What a server holds, in words that both engines take."""
+
+import secrets
+from collections.abc import Collection
+from datetime import UTC, datetime
+
+from operator_py.engines.accounts import RESERVED_SCHEMAS
+from operator_py.engines.quoting import Account, identifier
+from operator_py.engines.session import Row, Session
+
+_OBJECTS = """
+    SELECT IF(table_type = 'VIEW', 'view', 'table') AS kind, table_schema AS s, table_name AS name
+    FROM information_schema.tables
+    UNION ALL SELECT LOWER(routine_type), routine_schema, routine_name FROM information_schema.routines
+    UNION ALL SELECT 'trigger', trigger_schema, trigger_name FROM information_schema.triggers
+    UNION ALL SELECT 'event', event_schema, event_name FROM information_schema.events
+"""
+_DEFINERS = """
+    SELECT definer AS definer, table_schema AS s FROM information_schema.views
+    UNION SELECT definer, routine_schema FROM information_schema.routines
+    UNION SELECT definer, trigger_schema FROM information_schema.triggers
+    UNION SELECT definer, event_schema FROM information_schema.events
+"""
+_EVENTS = """SELECT event_schema AS s, event_name AS name, status AS status, definer AS definer
+    FROM information_schema.events"""
+_TABLES = """SELECT table_schema AS s, table_name AS name, engine AS engine,
+    COALESCE(data_length + index_length, 0) AS size FROM information_schema.tables WHERE table_type <> 'VIEW'"""
+
+
+def now(session: Session) -> datetime:
+    """By the clock that stamps commits."""
+    moment: datetime = session.value("SELECT UTC_TIMESTAMP(6)")
+    return moment.replace(tzinfo=UTC)
+
+
+def version(session: Session) -> str:
+    return str(session.value("SELECT @@version"))
+
+
+def schemas(session: Session) -> list[str]:
+    names = (name for row in session.rows("SHOW DATABASES") for name in row.values())
+    return sorted(name for name in names if name not in RESERVED_SCHEMAS)
+
+
+def objects(session: Session, within: Collection[str]) -> set[str]:
+    """Each as its kind and its quoted name."""
+    return {f"{row['kind']} {_name(row)}" for row in _rows(session, _OBJECTS, within)}
+
+
+def occupied(session: Session, within: Collection[str]) -> list[str]:
+    """The schemas that hold anything, under the name that was asked for, whatever the server does to case."""
+    fold = str.lower if session.value("SELECT @@lower_case_table_names") else str
+    found = {fold(row["s"]) for row in session.rows(_OBJECTS)}
+    return [name for name in within if fold(name) in found]
+
+
+def data_bytes(session: Session, within: Collection[str]) -> int:
+    """An estimate from the tables' statistics."""
+    return sum(int(row["size"]) for row in _rows(session, _TABLES, within))
+
+
+def damaged_tables(session: Session, within: Collection[str]) -> list[str]:
+    """Reads every row and index. An engine that cannot check its tables answers with a note."""
+    return [
+        f"{_name(table)}: {answer['Msg_text']}"
+        for table in _rows(session, _TABLES, within)
+        for answer in session.rows(f"CHECK TABLE {_name(table)}")
+        if answer["Msg_type"].lower() == "error" or answer["Msg_text"] == "Corrupt"
+    ]
+
+
+def disabled_events(session: Session) -> list[str]:
+    return [_name(row) for row in session.rows(_EVENTS) if row["status"] == "DISABLED"]
+
+
+def wake_events(session: Session, within: Collection[str], *, disabled: Collection[str]) -> None:
+    """A replica marks every event as not its own, and so does a backup that was taken from one."""
+    for row in _rows(session, _EVENTS, within):
+        if row["status"].endswith("SIDE_DISABLED"):
+            state = "DISABLE" if _name(row) in disabled else "ENABLE"
+            session.run(f"ALTER DEFINER = {_account(row['definer'])} EVENT {_name(row)} {state}")
+
+
+def missing_definers(session: Session, within: Collection[str]) -> list[Account]:
+    existing = {Account(row["u"], row["h"]) for row in session.rows("SELECT user u, host h FROM mysql.user")}
+    return sorted({_account(row["definer"]) for row in _rows(session, _DEFINERS, within)} - existing, key=str)
+
+
+def create_locked(session: Session, account: Account) -> None:
+    password = f"Aa1-{secrets.token_hex(14)}"
+    session.run(
+        f"CREATE USER {account} IDENTIFIED BY '{password}' ACCOUNT LOCK", f"GRANT ALL ON *.* TO {account}"
+    )
+
+
+def end_lock_waits(session: Session, *, seconds: int) -> bool:
+    """Ends this user's own FLUSH statements that have waited so long. Returns whether there was one."""
+    waiting = session.rows(
+        f"""SELECT id AS id FROM information_schema.processlist
+        WHERE user = SUBSTRING_INDEX(CURRENT_USER(), '@', 1) AND info LIKE 'FLUSH %' AND time >= {seconds:d}"""
+    )
+    session.run(*(f"KILL {row['id']:d}" for row in waiting))
+    return bool(waiting)
+
+
+def _rows(session: Session, statement: str, within: Collection[str]) -> list[Row]:
+    wanted = set(within)
+    return [row for row in session.rows(statement) if row["s"] in wanted]
+
+
+def _name(row: Row) -> str:
+    return f"{identifier(row['s'])}.{identifier(row['name'])}"
+
+
+def _account(definer: str) -> Account:
+    name, _, host = definer.rpartition("@")
+    return Account(name, host)

@@ -1,0 +1,116 @@
+"""As much of the binlog format as it takes to tell where a transaction begins, which it is, and when.
+
+Everything else in an event is passed on as it is, for the engine's own applier to read.
+"""
+
+import struct
+import zlib
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from typing import NamedTuple
+from uuid import UUID
+
+from operator_py.engines.history import History
+
+MAGIC = b"\xfebin"
+
+QUERY = 2
+ROTATE = 4
+FORMAT = 15
+_GTID, _PREVIOUS_GTIDS, _TAGGED_GTID, _MARIADB_GTID = 33, 35, 42, 162
+HEARTBEAT = 27
+
+BEGINNINGS = frozenset({_GTID, _TAGGED_GTID, _MARIADB_GTID})
+PREAMBLE = frozenset({FORMAT, _PREVIOUS_GTIDS})
+"""What a file must start with."""
+BETWEEN_TRANSACTIONS = PREAMBLE | {3, ROTATE, HEARTBEAT, 41, 161, 163, 164}
+"""Besides the named ones: stop, the newer heartbeat, and MariaDB's checkpoint, GTID list and encryption."""
+
+_HEADER = struct.Struct("<IBIIIH")
+
+
+class Beginning(NamedTuple):
+    gtid: History
+    time: float
+    """Of its commit. MariaDB has whole seconds, of the start of the statement that committed."""
+
+
+def kind(event: bytes) -> int:
+    return event[4]
+
+
+def end_offset(event: bytes) -> int:
+    """In the file that the server read it from. Zero for an event that it made up."""
+    return int.from_bytes(event[13:17], "little")
+
+
+def rotation(event: bytes) -> tuple[int, int]:
+    """The number of the file that follows, and the offset in it. A checksum may come after the name."""
+    name = event[_HEADER.size + 8 :]
+    digits = (name[:-4] if _has_checksum(event) else name).rpartition(b".")[2]
+    return int(digits), int.from_bytes(event[_HEADER.size : _HEADER.size + 8], "little")
+
+
+def beginning(event: bytes) -> Beginning:
+    seconds, event_kind, server, *_ = _HEADER.unpack_from(event)
+    if event_kind == _MARIADB_GTID:
+        number, domain = struct.unpack_from("<QI", event, _HEADER.size)
+        return Beginning(History(((f"{domain}-{server}", 1, number),)), seconds)
+    if event_kind == _TAGGED_GTID:
+        return _tagged(BytesIO(event[_HEADER.size :]))
+    uuid, number, stamp = struct.unpack_from("<x16sQ17x7s", event, _HEADER.size)
+    microseconds = int.from_bytes(stamp, "little")
+    if microseconds >> 55:  # a replica logged it, and the primary's time follows
+        microseconds = int.from_bytes(event[_HEADER.size + 49 : _HEADER.size + 56], "little")
+    return Beginning(History(((str(UUID(bytes=uuid)), number, number),)), microseconds / 1e6)
+
+
+def statement(event: bytes) -> bytes:
+    """The text of a QUERY event, and perhaps its checksum."""
+    schema_length, variables_length = struct.unpack_from("<8xB2xH", event, _HEADER.size)
+    return event[_HEADER.size + 13 + variables_length + schema_length + 1 :]
+
+
+def split(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The events of one binlog file."""
+    buffer, start = bytearray(), len(MAGIC)
+    for chunk in chunks:
+        buffer += chunk
+        if start and not MAGIC.startswith(buffer[: len(MAGIC)]):
+            raise ValueError("it is not a binlog")
+        if len(buffer) < start:
+            continue
+        while len(buffer) - start >= _HEADER.size:
+            size = int.from_bytes(buffer[start + 9 : start + 13], "little")
+            if size < _HEADER.size:
+                raise ValueError("an event is shorter than its header")
+            if len(buffer) - start < size:
+                break
+            yield bytes(buffer[start : start + size])
+            start += size
+        del buffer[:start]
+        start = 0
+    if buffer or start:
+        raise ValueError("it ends inside an event")
+
+
+def _has_checksum(event: bytes) -> bool:
+    return zlib.crc32(event[:-4]) == int.from_bytes(event[-4:], "little")
+
+
+def _tagged(body: BytesIO) -> Beginning:
+    """After a header of three numbers, each field is its id and its value. Id 7 is left out if it equals 6."""
+
+    def number() -> int:
+        first = body.read(1)
+        length = (~first[0] & (first[0] + 1)).bit_length()  # one more than its trailing ones
+        whole = int.from_bytes(first + body.read(length - 1), "little")
+        return whole >> min(length, 8)
+
+    for _ in range(6):  # the header, the flags, and the id of the UUID
+        number()
+    uuid = UUID(bytes=bytes(number() for _ in range(16)))
+    _, sequence, _ = number(), number() >> 1, number()
+    tag = body.read(number()).decode()
+    fields = {number(): number() for _ in range(4)}
+    return Beginning(History(((f"{uuid}:{tag}", sequence, sequence),)), fields.get(7, fields[6]) / 1e6)

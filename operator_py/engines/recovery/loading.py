@@ -1,0 +1,57 @@
+"""What a restore does on a live primary before and after a dump is loaded. All of it replicates."""
+
+from collections.abc import Collection
+
+from operator_py.engines.engine import Engine
+from operator_py.engines.member import RESTORE_MARK
+from operator_py.engines.quoting import Account, identifier
+from operator_py.engines.recovery.toolkit import Toolkit
+from operator_py.engines.session import Session
+
+LOADER = Account("dba_restore")
+"""Has rights on the restored schemas only, so no dump can touch accounts or escape the binlog."""
+
+_LOCK = "'dba.restore'"
+
+
+def is_under_way(session: Session) -> bool:
+    return bool(session.value(f"SELECT IS_USED_LOCK({_LOCK}) IS NOT NULL"))
+
+
+def take_turn(session: Session) -> bool:
+    return bool(session.value(f"SELECT GET_LOCK({_LOCK}, 5)"))
+
+
+def admit_loader(
+    engine: Engine, toolkit: Toolkit, session: Session, schemas: Collection[str], password: str
+) -> None:
+    # Views and routines may read other schemas.
+    privileges = ["SELECT", "SHOW VIEW", "EXECUTE", *toolkit.loader_privileges(session)]
+    if not session.value("SELECT @@log_bin_trust_function_creators"):
+        privileges.append("SUPER")
+    session.run(
+        f"CREATE USER IF NOT EXISTS {LOADER} {engine.credential(password)} ACCOUNT LOCK",
+        f"ALTER USER {LOADER} {engine.credential(password)} REQUIRE SSL ACCOUNT UNLOCK",
+        f"GRANT {', '.join(privileges)} ON *.* TO {LOADER}",
+    )
+    for schema in schemas:
+        engine.grant_schema(session, LOADER, schema)
+
+
+def lock_loader(session: Session) -> None:
+    """It is not dropped: it is the definer of whatever a dump made without naming one."""
+    session.run(f"ALTER USER {LOADER} ACCOUNT LOCK")
+
+
+def begin(session: Session, *, drop: Collection[str], create: Collection[str]) -> None:
+    """From here until `end`, every member shows that its data is half restored."""
+    session.run(
+        f"CREATE TABLE IF NOT EXISTS mysql.{RESTORE_MARK} (id INT PRIMARY KEY) ENGINE = InnoDB",
+        "SET SESSION foreign_key_checks = 0, lock_wait_timeout = 60",
+        *(f"DROP DATABASE IF EXISTS {identifier(name)}" for name in drop),
+        *(f"CREATE DATABASE IF NOT EXISTS {identifier(name)}" for name in create),
+    )
+
+
+def end(session: Session) -> None:
+    session.run(f"DROP TABLE IF EXISTS mysql.{RESTORE_MARK}")

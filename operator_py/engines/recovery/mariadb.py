@@ -1,0 +1,86 @@
+"""MariaDB's side of backups and restores."""
+
+import struct
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from operator_py.engines import binlogs
+from operator_py.engines.history import History
+from operator_py.engines.quoting import literal
+from operator_py.engines.recovery.toolkit import Mark, file_number
+from operator_py.engines.session import Session
+
+_COM_BINLOG_DUMP = 0x12
+_WITH_STATEMENT_TEXT = 2
+_KNOWS_GTIDS = 4
+_READER_ID = 2**31 - 1
+
+# More than a server can commit between the look at its history and its being closed for writes.
+_RESTORE_GAP = 100_000_000
+
+
+class MariaDBToolkit:
+    server = "mariadbd"
+    client = "mariadb"
+    dump = "mariadb-dump"
+    verify_server = "--ssl-verify-server-cert"
+    physical_format: Literal["xbstream", "clone"] = "xbstream"
+    has_subsecond_commit_times = False
+    replay_options: Sequence[str] = ("--slave-parallel-threads=0",)
+
+    def initialise(self, options: Path, data: Path) -> list[str]:
+        return [
+            *("mariadb-install-db", f"--defaults-file={options}", f"--datadir={data}"),
+            *("--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"),
+            "--skip-log-bin",
+        ]
+
+    def dump_options(self, session: Session, *, with_position: bool) -> list[str]:
+        # The tool cannot dump the history of a table that is versioned by transaction, and would fail for all.
+        by_transaction = session.value(
+            """SELECT COUNT(*) FROM information_schema.columns
+            WHERE generation_expression = 'ROW START' AND data_type = 'bigint'"""
+        )
+        return [
+            "--no-autocommit",
+            *([] if by_transaction else ["--dump-history"]),
+            *(["--master-data=2", "--gtid"] if with_position else []),
+        ]
+
+    def executed(self, session: Session) -> History:
+        return History.parse(*session.row("SELECT @@gtid_binlog_state, @@gtid_slave_pos").values())
+
+    def purged(self, session: Session) -> History:
+        return binlogs.history_before(session, session.row("SHOW BINARY LOGS")["Log_name"])
+
+    def mark(self, session: Session) -> Mark:
+        """Its GTID variables count a commit that still waits for a replica. These two do not."""
+        rows = session.rows("SHOW STATUS LIKE 'Binlog_snapshot%'")
+        file, offset = (row["Value"] for row in sorted(rows, key=lambda row: row["Variable_name"]))
+        return Mark(coordinates=(file_number(file), int(offset)))
+
+    def request_binlog(self, session: Session, after: History) -> None:
+        session.run(
+            f"""SET @master_binlog_checksum = @@global.binlog_checksum, @master_heartbeat_period = {10**9},
+            @mariadb_slave_capability = {_KNOWS_GTIDS}, @slave_gtid_strict_mode = 1,
+            @slave_connect_state = {literal(str(after.position()))}"""
+        )
+        session.command(_COM_BINLOG_DUMP, struct.pack("<IHI", 4, _WITH_STATEMENT_TEXT, _READER_ID))
+
+    def replay(self, session: Session, relay_log: Path) -> None:
+        session.run(
+            f"""CHANGE MASTER TO MASTER_HOST = 'none.invalid', MASTER_USE_GTID = no,
+            RELAY_LOG_FILE = {literal(str(relay_log))}, RELAY_LOG_POS = 4""",
+            "START SLAVE SQL_THREAD",
+        )
+
+    def forget_source(self, session: Session) -> None:
+        session.run("STOP SLAVE", "RESET SLAVE ALL", "SET GLOBAL gtid_slave_pos = ''")
+
+    def start_history(self, session: Session, after: History) -> None:
+        last = max((last for _, _, last in after.spans), default=0)
+        session.run(f"SET SESSION gtid_seq_no = {last + _RESTORE_GAP}")
+
+    def loader_privileges(self, session: Session) -> list[str]:
+        return ["SET USER"]

@@ -1,0 +1,92 @@
+"""A server's own part in backups: its schedule, its archiver, and what its status says of them."""
+
+from operator_py.api.backup import BackupPolicy, BackupSpec
+from operator_py.api.references import NameRef
+from operator_py.api.server import ServerSpec
+from operator_py.api.stores import BackupVolume
+from operator_py.api.tasks import ArchiveTask, BackupTask
+from operator_py.kube.conditions import condition
+from operator_py.kube.objects import Object, dig
+from operator_py.plan import volumes, work
+from operator_py.plan.platform import Platform
+from operator_py.plan.refusal import RefusalError
+from operator_py.plan.schedule import check_time_zone, checked_schedule
+from operator_py.plan.survey import Survey
+from operator_py.plan.work import Subject
+
+
+def schedule(subject: Subject, spec: ServerSpec, found: Survey, platform: Platform) -> Object:
+    policy, names = spec.backup_policy or BackupPolicy(), subject.names
+    check_time_zone(policy.time_zone, field="spec.backupPolicy.timeZone")
+    wanted = policy.storage.persistent_volume_claim or BackupVolume()
+    volume = None if policy.storage.s3 else volumes.backup_volume(names, spec, wanted, found)
+    if policy.archive_binlogs and volume and "ReadWriteOncePod" in volume["access_modes"]:
+        raise RefusalError(
+            "InvalidSpec",
+            "The archiver would keep backups from a ReadWriteOncePod volume; choose another access mode, or s3.",
+        )
+    place = work.place_of(policy.storage, names.server, policy.encryption_key_secret_key_ref)
+    task = BackupTask(
+        server=subject.server,
+        place=place,
+        method=policy.method,
+        incrementals=policy.incrementals,
+        verify=policy.verify,
+        retention=policy.retention,
+    )
+    each_run = BackupSpec(
+        server_ref=NameRef(name=names.server),
+        incremental=policy.incrementals > 0,
+        **{
+            field: getattr(policy, field)
+            for field in ("method", "storage", "encryption_key_secret_key_ref", "verify")
+        },
+    )
+    archiving = work.describe(
+        subject, "archive", ArchiveTask(server=subject.server, place=place), place, platform
+    )
+    return {
+        "schedule": checked_schedule(policy.schedule, field="spec.backupPolicy.schedule"),
+        "time_zone": policy.time_zone,
+        "volume": volume,
+        "work": work.backup_work(subject, task, platform),
+        "spec": each_run.to_json(),
+        "archiver": archiving if subject.settings.archives else None,
+    }
+
+
+def status(resource: Object, spec: ServerSpec, finished: list[Object]) -> Object:
+    """Only backups of the whole server count. The last good one's time stays when its object has gone."""
+    born = resource["metadata"].get("creationTimestamp", "")
+    runs = sorted(
+        (
+            backup
+            for backup in finished
+            if dig(backup, "status.completionTime", "") >= max(born, "0")
+            and not dig(backup, "spec.databases")
+        ),
+        key=lambda backup: backup["status"]["completionTime"],
+    )
+    times = [run["status"]["completionTime"] for run in runs if run["status"]["phase"] == "Complete"]
+    last_good = max([*times, dig(resource, "status.lastSuccessfulBackupTime", "")]) or None
+    if not spec.backs_up:
+        return {"lastSuccessfulBackupTime": last_good}
+    last = runs[-1] if runs else {}
+    if dig(last, "status.phase") in ("Failed", "Unverified") and last["status"]["completionTime"] >= (
+        last_good or ""
+    ):
+        since = f"The last good backup is of {last_good}." if last_good else "There is no good backup."
+        verdict = (
+            False,
+            "BackupFailed",
+            f"Backup {last['metadata']['name']}: {last['status']['message']} {since}",
+        )
+    elif last_good:
+        verdict = (True, "BackupComplete", f"The last good backup is of {last_good}.")
+    else:
+        verdict = (False, "NoBackupYet", "The schedule has not run yet; for a backup now, use `dba backup`.")
+    previous, generation = dig(resource, "status.conditions", []), resource["metadata"].get("generation")
+    return {
+        "lastSuccessfulBackupTime": last_good,
+        "conditions": [condition(previous, "BackedUp", *verdict, generation)],
+    }

@@ -1,0 +1,98 @@
+"""The Job for a Backup, and the Backup for a scheduled Job."""
+
+import json
+
+from operator_py.api.backup import BackupPolicy, BackupSpec
+from operator_py.api.kinds import BACKUP
+from operator_py.api.names import FINISHED_LABEL, JOB_ANNOTATION, SPEC_ANNOTATION
+from operator_py.api.stores import BackupVolume
+from operator_py.api.tasks import BackupTask
+from operator_py.kube.objects import CLAIM, Object, dig
+from operator_py.plan import volumes, work
+from operator_py.plan.platform import Platform
+from operator_py.plan.refusal import RefusalError
+from operator_py.plan.runs.reading import Namespace, NotYetError, server_named
+from operator_py.plan.server import read
+from operator_py.plan.survey import Survey
+
+_LONGEST_CHAIN = 1000
+_FAILURES_KEPT = 10
+
+
+def start(resource: Object, namespace: Namespace, platform: Platform) -> Object:
+    spec = BackupSpec.model_validate(resource["spec"])
+    server, subject = server_named(namespace, spec.server_ref.name)
+    names, server_spec = read(server)
+    if subject.settings.awaits_data:
+        raise NotYetError(f"{names.server} is still waiting for the data in its bootstrapFrom.")
+    policy = server_spec.backup_policy or BackupPolicy()
+    storage = spec.storage or policy.storage
+    key = spec.encryption_key_secret_key_ref or policy.encryption_key_secret_key_ref
+    implied = "Logical" if spec.databases else "Physical" if spec.incremental else policy.method
+    task = BackupTask(
+        server=subject.server,
+        place=work.place_of(storage, names.server, key),
+        method=spec.method or implied,
+        incrementals=_LONGEST_CHAIN if spec.incremental else 0,
+        databases=spec.databases,
+        verify=policy.verify if spec.verify is None else spec.verify,
+        # A store that the policy does not name is not the policy's to tidy.
+        retention=policy.retention if server_spec.backs_up and storage.s3 == policy.storage.s3 else None,
+    )
+    volume = None
+    claim = namespace.get(CLAIM, names.of("backup"))
+    if not storage.s3 and claim is None:
+        wanted = storage.persistent_volume_claim or BackupVolume()
+        volume = volumes.backup_volume(names, server_spec, wanted, Survey())
+    elif not storage.s3 and not names.owns(claim):
+        raise RefusalError("NameTaken", f"The claim {names.of('backup')} belongs to something else; use s3.")
+    return {
+        "work": work.backup_work(subject, task, platform),
+        "volume": volume,
+        "status": {
+            "method": task.method,
+            "storage": storage.to_json(),
+            "encryptionKeySecretKeyRef": key and key.to_json(),
+        },
+    }
+
+
+def for_scheduled(job: Object, namespace: Namespace) -> Object:
+    """It has the Job's name, unless an earlier Backup does."""
+    name, uid = job["metadata"]["name"], job["metadata"]["uid"]
+    reference = f"{name}/{uid}"
+    namesake = namespace.get(BACKUP.kind, name)
+    is_free = namesake is None or dig(namesake, "metadata.annotations", {}).get(JOB_ANNOTATION) == reference
+    return {
+        "name": name if is_free else f"{name}-{uid[:8]}",
+        "job": reference,
+        "spec": json.loads(job["metadata"]["annotations"][SPEC_ANNOTATION]),
+    }
+
+
+def outdated(resource: Object, removed: list[str], namespace: Namespace) -> dict[str, list[str]]:
+    """Backups whose files retention has removed, and old failures.
+
+    One that somebody made is marked and not deleted, or their GitOps tool would make it again.
+    """
+    others = namespace.find(BACKUP.kind, f"{FINISHED_LABEL}={finished_label(resource)}")
+    folder = dig(resource, "status.location", "").rpartition("/")[0]
+    gone = [
+        each for each in others if dig(each, "status.location") in {f"{folder}/{name}" for name in removed}
+    ]
+    failed = [each for each in others if _is_scheduled(each) and dig(each, "status.phase") == "Failed"]
+    failed.sort(key=lambda each: dig(each, "status.completionTime", ""), reverse=True)
+    return {
+        "delete": [
+            each["metadata"]["name"] for each in [*filter(_is_scheduled, gone), *failed[_FAILURES_KEPT:]]
+        ],
+        "expire": [each["metadata"]["name"] for each in gone if not _is_scheduled(each)],
+    }
+
+
+def finished_label(resource: Object) -> str:
+    return str(resource["spec"]["serverRef"]["name"][:63].rstrip("-."))
+
+
+def _is_scheduled(backup: Object) -> bool:
+    return JOB_ANNOTATION in dig(backup, "metadata.annotations", {})

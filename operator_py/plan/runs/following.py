@@ -1,0 +1,70 @@
+"""What a Job and its pods say about a run. Only a Job that Kubernetes calls complete is a success."""
+
+from pydantic import ValidationError
+
+from operator_py.api.tasks import Outcome
+from operator_py.kube.conditions import find
+from operator_py.kube.objects import Object, dig
+
+CONTAINER = "work"
+
+_ORDINARY_WAITS = ("ContainerCreating", "PodInitializing")
+_LONGEST_LOG = 400
+
+
+def ending(job: Object, pod: Object | None) -> tuple[Outcome, str] | None:
+    """The outcome and its time, once the Job has ended. `pod` is its last."""
+    complete, failed = (_holds(job, name) for name in ("Complete", "Failed"))
+    verdict = complete or failed
+    if verdict is None:
+        return None
+    ended = dig(_container(pod), "state.terminated", {})
+    try:
+        outcome = Outcome.model_validate_json(ended.get("message", ""))
+    except ValidationError:
+        outcome = None
+    if complete:
+        outcome = outcome or Outcome(message="It succeeded, but its pod is gone, and with it the details.")
+    elif verdict.get("reason") == "DeadlineExceeded":
+        hours = dig(job, "spec.activeDeadlineSeconds", 0) / 3600
+        outcome = Outcome(message=f"It was stopped at its deadline of {hours:.3g} hours.", failed=True)
+    elif outcome is None or not (outcome.failed or outcome.verified is False):
+        outcome = Outcome(message=_fate(pod, ended), failed=True)
+    return outcome, verdict["lastTransitionTime"]
+
+
+def trouble(pod: Object | None) -> str:
+    """Why it has not started. Empty once it has."""
+    if pod is None:
+        return "The Job has no pod yet; its events may say why."
+    scheduled = find(pod, "PodScheduled") or {}
+    if scheduled.get("status") == "False":
+        return f"Its pod cannot be scheduled yet: {scheduled.get('message', '')}"
+    for status in dig(pod, "status.containerStatuses", []):
+        waiting = dig(status, "state.waiting")
+        if waiting and waiting.get("reason") not in _ORDINARY_WAITS:
+            return f"Its pod cannot start: {waiting.get('message') or waiting.get('reason')}"
+    return "Its pod is starting." if dig(pod, "status.phase", "Pending") == "Pending" else ""
+
+
+def _holds(job: Object, name: str) -> Object | None:
+    found = find(job, name)
+    return found if found and found["status"] == "True" else None
+
+
+def _container(pod: Object | None) -> Object:
+    statuses: list[Object] = dig(pod, "status.containerStatuses", [])
+    return next((status for status in statuses if status["name"] == CONTAINER), {})
+
+
+def _fate(pod: Object | None, ended: Object) -> str:
+    if pod is None:
+        return "Its pod was deleted before it finished."
+    if message := dig(pod, "status.message") or dig(find(pod, "DisruptionTarget"), "message"):
+        return f"Its pod was stopped: {message}"
+    if ended.get("reason") == "OOMKilled":
+        return "It ran out of memory."
+    if ended.get("exitCode") == 137:
+        return "It was killed before it finished."
+    last_words = " ".join(ended.get("message", "").split())[-_LONGEST_LOG:]
+    return f"Its pod ended with status {ended.get('exitCode')}{f': {last_words}' if last_words else '.'}"

@@ -1,0 +1,125 @@
+"""What the `job_pod` role needs to template a pod that backs up, restores or archives."""
+
+import hashlib
+from dataclasses import dataclass
+
+from operator_py.api.model import Model
+from operator_py.api.names import COMPONENT_LABEL, Names
+from operator_py.api.quantity import to_bytes
+from operator_py.api.references import SecretKeyRef
+from operator_py.api.settings import Settings
+from operator_py.api.stores import BackupStorage
+from operator_py.api.tasks import BackupTask, Place, Server
+from operator_py.engines.recovery import TOOLKITS
+from operator_py.kube.objects import Object
+from operator_py.plan.platform import Platform
+
+SCHEDULING_FIELDS = ("nodeSelector", "tolerations", "imagePullSecrets")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A server as it runs. Its Jobs take after its members."""
+
+    names: Names
+    settings: Settings
+    image: str
+    resources: Object
+    buffer_pool: int
+    scheduling: Object
+    volume_size: str
+    storage_class: str | None
+
+    @classmethod
+    def of(cls, names: Names, settings: Settings, stateful_set: Object) -> "Subject":
+        pod = stateful_set["spec"]["template"]["spec"]
+        container, claim = pod["containers"][0], stateful_set["spec"]["volumeClaimTemplates"][0]["spec"]
+        variables = {each["name"]: each.get("value") for each in container["env"]}
+        return cls(
+            names=names,
+            settings=settings,
+            image=container["image"],
+            resources=container.get("resources", {}),
+            buffer_pool=int(variables["DBA_BUFFER_POOL_BYTES"]),
+            scheduling={field: pod[field] for field in SCHEDULING_FIELDS if pod.get(field)},
+            volume_size=claim["resources"]["requests"]["storage"],
+            storage_class=claim.get("storageClassName"),
+        )
+
+    @property
+    def server(self) -> Server:
+        return Server(
+            kind=self.names.kind,
+            namespace=self.names.namespace,
+            name=self.names.server,
+            identity=self.settings.identity,
+            series=self.settings.version,
+            members=self.settings.replicas,
+            database=self.settings.database,
+            volume_bytes=to_bytes(self.volume_size),
+            first_server_id=self.settings.server_id_start_index,
+        )
+
+
+def place_of(storage: BackupStorage, server: str, key: SecretKeyRef | None) -> Place:
+    return Place(s3=storage.s3, claim=None if storage.s3 else f"{server}-backup", key=key)
+
+
+def backup_work(subject: Subject, task: BackupTask, platform: Platform) -> Object:
+    is_physical = task.method == "Physical"
+    is_clone = is_physical and TOOLKITS[subject.names.kind].physical_format == "clone"
+    work = describe(subject, "backup", task, task.place, platform, stages=task.verify or is_clone)
+    return work | {"needs_tls_key": is_physical or task.verify}
+
+
+def describe(
+    subject: Subject,
+    command: str,
+    task: Model,
+    place: Place | None,
+    platform: Platform,
+    *,
+    stages: bool = False,
+) -> Object:
+    """`stages` gives the pod what a throwaway server takes."""
+    bucket, claim = (place.s3, place.claim) if place else (None, None)
+    return {
+        "command": command,
+        # Kubernetes would expand $(NAME) and $$ in a variable.
+        "task": task.model_dump_json(by_alias=True, exclude_none=True).replace("$", "\\u0024"),
+        "server": subject.names.server,
+        "labels": subject.names.labels | {COMPONENT_LABEL: command},
+        "image": subject.image,
+        "operator_image": platform.operator_image,
+        "series": subject.settings.version,
+        "scheduling": subject.scheduling,
+        "stage": _stage(subject) if stages else None,
+        "needs_tls_key": stages,
+        "claim": claim,
+        "claim_label": claim and hashlib.sha256(claim.encode()).hexdigest()[:16],
+        "secrets": _secrets(place) if place else {},
+        "service_account": bucket and bucket.service_account_name,
+        "proxy": platform.proxy if bucket else {},
+    }
+
+
+def _stage(subject: Subject) -> Object:
+    return {
+        "resources": subject.resources,
+        "buffer_pool": subject.buffer_pool,
+        "size": subject.volume_size,
+        "storage_class": subject.storage_class,
+    }
+
+
+def _secrets(place: Place) -> dict[str, Object]:
+    """By the name of the file that the pod reads."""
+    references = {"age-key": place.key}
+    if bucket := place.s3:
+        references |= {
+            "access-key-id": bucket.access_key_id_secret_key_ref,
+            "secret-access-key": bucket.secret_access_key_secret_key_ref,
+            "session-token": bucket.session_token_secret_key_ref,
+            "ca.crt": bucket.tls.ca_secret_key_ref,
+        }
+    return {file: reference.to_json() for file, reference in references.items() if reference}

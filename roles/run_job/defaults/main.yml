@@ -1,0 +1,2 @@
+---
+run_job_deadline_seconds: {Backup: 72000, Restore: 259200}

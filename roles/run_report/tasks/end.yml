@@ -1,0 +1,50 @@
+---
+- name: An event tells how it ended
+  kubernetes.core.k8s:
+    template: event.yaml.j2
+    apply: true
+    server_side_apply: {field_manager: dba-operator}
+
+- name: Its Job stays a while, for its log
+  kubernetes.core.k8s:
+    state: patched
+    api_version: batch/v1
+    kind: Job
+    name: "{{ plan.job }}"
+    definition:
+      spec: {ttlSecondsAfterFinished: 600}
+  when: plan.end.has_job
+
+- name: Scheduled Backups whose files are gone, and old failures, are deleted
+  kubernetes.core.k8s:
+    state: absent
+    api_version: db.example.com/v1
+    kind: Backup
+    name: "{{ item }}"
+  loop: "{{ plan.end.delete }}"
+
+- name: Other Backups whose files are gone get a run that says so
+  kubernetes.core.k8s:
+    state: patched
+    api_version: db.example.com/v1
+    kind: Backup
+    name: "{{ item }}"
+    merge_type: [merge]
+    definition:
+      metadata:
+        labels: {db.example.com/finished: null}
+        annotations: {db.example.com/expired: "true"}
+  loop: "{{ plan.end.expire }}"
+
+- name: No playbook runs for it again
+  kubernetes.core.k8s:
+    state: patched
+    api_version: "{{ resource.apiVersion }}"
+    kind: "{{ resource.kind }}"
+    name: "{{ resource.metadata.name }}"
+    merge_type: [merge]
+    definition:
+      metadata:
+        uid: "{{ resource.metadata.uid }}"
+        labels: {db.example.com/finished: "{{ plan.end.label }}"}
+        annotations: "{{ plan.end.annotations }}"

@@ -1,0 +1,64 @@
+"""Servers whose data these tests may replace. The older series of each engine are in the long suite."""
+
+import pytest
+from pyrage import x25519
+
+from tests.e2e.s3 import S3
+from tests.e2e.server import SERIES, Server, put_secret
+from tests.kube.cluster import eventually
+
+NEVER = "0 0 29 2 *"
+KEY = {"name": "age", "key": "identity"}
+NEWEST = [SERIES[1], SERIES[3]]
+
+
+def each(quick):
+    """Runs a test for every series, and for all but these only in the long suite."""
+    cases = [pytest.param(one, marks=() if one in quick else pytest.mark.long, id="-".join(one)) for one in SERIES]
+    return pytest.mark.parametrize("series", cases)
+
+
+def archived(server):
+    """Waits until the archive has all that was committed before now."""
+    [(now,)] = server.sql("SELECT DATE_FORMAT(UTC_TIMESTAMP(6), '%Y-%m-%dT%H:%i:%s.%fZ')")
+    eventually(lambda: (server.archiver_report().get("caughtUp") or "") > now)
+
+
+@pytest.fixture(scope="package")
+def s3(client, shared_namespace):
+    put_secret(client, shared_namespace, "age", identity=f"# a key\n{x25519.Identity.generate()}\n")
+    return S3(client, shared_namespace).start()
+
+
+@pytest.fixture
+def vault(fleet, series, s3, shared_namespace):
+    """Three members, with encrypted backups and binlogs in a bucket."""
+    policy = {
+        "schedule": NEVER,
+        "storage": {"s3": s3.bucket(shared_namespace, "/all/of it/")},
+        "encryptionKeySecretKeyRef": KEY,
+        "archiveBinlogs": True,
+    }
+    return fleet("vault", *series, replicas=3, backupPolicy=policy)
+
+
+@pytest.fixture
+def spare(fleet, series):
+    """One member with a small volume, and no policy."""
+    return fleet("spare", *series, storage={"size": "1Gi"})
+
+
+@pytest.fixture
+def newcomer(client, shared_namespace):
+    """Applies a server, and deletes it after the test."""
+    made = []
+
+    def apply(like, name, **spec):
+        version = like.spec["version"]
+        full_name = f"{name}-{like.program}-{version}".replace(".", "-")
+        made.append(Server(client, like.kind.kind, shared_namespace, full_name, version=version, **spec))
+        return made[-1].apply()
+
+    yield apply
+    for server in made:
+        client.delete(server.kind, server.key)

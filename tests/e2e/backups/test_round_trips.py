@@ -1,0 +1,114 @@
+import pytest
+
+from operator_py.api.kinds import BACKUP
+from operator_py.api.names import SWITCHOVER_ANNOTATION
+from operator_py.kube.objects import POD, Key
+from tests.e2e.backups import content
+from tests.e2e.backups.conftest import NEWEST, archived, each
+from tests.e2e.runs import Run, back_up, restore
+from tests.e2e.server import dba
+from tests.kube.cluster import eventually, unique
+
+pytestmark = pytest.mark.cluster
+
+
+@each(NEWEST)
+def test_a_verified_dump_of_a_replica_restores_into_a_server_with_other_passwords(vault, spare):
+    rows, name = content.create(vault), unique("by-command")
+    with content.transfers(vault):
+        said = dba("backup", vault.name, "--verify", f"--name={name}", f"--namespace={vault.namespace}").stdout
+    backup = Run(vault.client, BACKUP, Key(vault.namespace, name)).complete()
+    assert backup.holds("Verified")
+    status = backup.status
+    assert status["member"] in vault.replicas
+    assert status["location"].startswith(f"s3://backups/all/of it/{vault.name}/")
+    assert status["location"] in said
+    assert 0 < status["sizeBytes"] < 1_000_000
+    assert status["duration"]
+    assert status["gtid"]
+    eventually(lambda: vault.status.get("lastSuccessfulBackupTime") == status["completionTime"])
+
+    spare.sql(f"DROP DATABASE IF EXISTS {content.SCHEMA}", user="root")
+    content.start_ledger(spare, 7)
+    restore(spare, backupRef=backup.ref, databases=[content.NAME]).complete()
+    content.check(spare, rows)
+    assert content.ledger(spare) == [7]
+
+
+@each(NEWEST)
+def test_a_physical_chain_and_the_archive_bring_every_member_back_to_a_gtid(vault):
+    rows = content.create(vault)
+    content.start_ledger(vault, 1)
+    full = back_up(vault, method="Physical").complete()
+    content.write(vault, 2)
+    increment = back_up(vault, incremental=True, verify=True).complete()
+    assert increment.holds("Verified")
+    assert increment.status["parent"] == full.status["path"].rpartition("/")[2]
+    assert increment.status["sizeBytes"] < full.status["sizeBytes"]
+    gtid = content.write(vault, 3)
+    content.write(vault, 4)
+    vault.sql(f"DROP DATABASE {content.SCHEMA}", user="root")
+    archived(vault)
+
+    dba("restore", vault.name, f"--to-gtid={gtid}", "--overwrite", f"--namespace={vault.namespace}")
+    assert content.ledger(vault) == [1, 2, 3]
+    content.check(vault.healthy(), rows)
+
+    vault.annotate(SWITCHOVER_ANNOTATION, target := vault.replicas[0])
+    eventually(lambda: vault.primary == target)
+    content.write(vault.healthy(), 5)
+    vault.await_rows("SELECT n FROM ledger ORDER BY n", [(1,), (2,), (3,), (5,)])
+    # The old backups lead into the history that was given up, so they are no window into this one.
+    eventually(lambda: vault.condition("Archiving")["reason"] == "AwaitingBackup")
+    assert "recoveryWindow" not in vault.status
+
+
+@each(NEWEST)
+def test_a_dump_and_the_archive_recover_to_a_time_across_a_failover(vault, spare):
+    content.start_ledger(vault, 1)
+    vault.sql("CREATE USER IF NOT EXISTS reader", user="root")
+    backup = back_up(vault).complete()
+    content.write(vault, 2)
+    vault.sql("GRANT SELECT ON app.* TO reader", "DROP USER reader", user="root")
+    old = vault.primary
+    vault.restarted(old, lambda: vault.client.delete(POD, Key(vault.namespace, old), grace_seconds=0))
+    assert vault.primary != old
+    content.write(vault, 3)
+    moment = content.pause(vault)
+    vault.sql("DROP TABLE ledger")
+    archived(vault)
+    assert vault.status["recoveryWindow"]["earliest"] <= moment
+
+    late = restore(spare, backupRef=backup.ref, targetRecoveryTime="2099-01-01T00:00:00+02:00", overwrite=True)
+    assert "2098-12-31T22:00:00Z cannot be reached: the archive ends at" in late.failure()
+    restore(spare, backupRef=backup.ref, targetRecoveryTime=moment, databases=["app"], overwrite=True).complete()
+    assert content.ledger(spare) == [1, 2, 3]
+
+
+@each([])
+def test_a_physical_backup_bootstraps_a_server_that_keeps_its_own_passwords(vault, newcomer):
+    rows = content.create(vault)
+    content.start_ledger(vault, 1)
+    backup = back_up(vault, method="Physical").complete()
+    server = newcomer(vault, "physical", bootstrapFrom={"backupRef": backup.ref}).healthy()
+    content.check(server, rows)
+    server.restarted(server.primary, lambda: server.crash(server.primary))
+    content.write(server, 2)
+    assert content.ledger(server) == [1, 2]
+    with pytest.raises(Exception, match="Access denied"):
+        server.sql("SELECT 1", user="root", password=vault.secret("root")["password"])
+
+
+@each(NEWEST[:1])
+def test_a_live_server_is_copied_once_its_bootstrap_is_corrected(vault, newcomer):
+    rows = content.create(vault)
+    content.start_ledger(vault, 1)
+    server = newcomer(vault, "copy", replicas=2, bootstrapFrom={"backupRef": {"name": "mistyped"}})
+    assert "There is no Backup mistyped" in server.condition("Reconciled", "False")["message"]
+    assert "bootstrapFrom" in eventually(lambda: "bootstrapFrom" in (m := server.condition("Ready", "False")["message"]) and m)
+    with pytest.raises(Exception, match="Access denied"):
+        server.sql("SELECT 1")
+
+    server.apply(bootstrapFrom={"serverRef": {"name": vault.name}}).healthy()
+    content.check(server, rows)
+    assert content.ledger(server) == [1]
