@@ -16,6 +16,7 @@ SchemaNames = Annotated[
 ]
 
 _IS_PHYSICAL = "has(self.method) && self.method == 'Physical'"
+_IS_INCREMENTAL = "has(self.incremental) && self.incremental"
 _DEFAULT_AGE = "30d"
 
 
@@ -67,12 +68,12 @@ class BackupSpec(Model):
         json_schema_extra=rules(
             IMMUTABLE,
             rule(
-                f"!has(self.databases) || !({_IS_PHYSICAL} || (has(self.incremental) && self.incremental))",
+                f"!has(self.databases) || !({_IS_PHYSICAL} || ({_IS_INCREMENTAL}))",
                 "needs the method Logical",
                 field="databases",
             ),
             rule(
-                "!has(self.incremental) || !self.incremental || !has(self.method) || self.method == 'Physical'",
+                f"!({_IS_INCREMENTAL}) || !has(self.method) || self.method == 'Physical'",
                 "needs the method Physical",
                 field="incremental",
             ),

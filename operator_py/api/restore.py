@@ -7,7 +7,9 @@ from operator_py.api.model import IMMUTABLE, Model, Timestamp, rule, rules
 from operator_py.api.references import NameRef, SecretKeyRef
 from operator_py.api.stores import MAX_PATH_LENGTH, Bucket, VolumeSource
 
-_GTID = r"^([0-9]{1,10}-[0-9]{1,10}-|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}:(\w{1,32}:)?)[1-9][0-9]{0,18}$"
+_MARIADB_ORIGIN = "[0-9]{1,10}-[0-9]{1,10}-"
+_MYSQL_ORIGIN = "[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}:([A-Za-z_][A-Za-z0-9_]{0,31}:)?"
+_GTID = f"^({_MARIADB_ORIGIN}|{_MYSQL_ORIGIN})[1-9][0-9]{{0,18}}$"
 
 
 class Source(Model):

@@ -1,7 +1,7 @@
 """What the operator tells the pods that back up, restore and archive, and what they answer.
 
-A task arrives in an environment variable, and a Job's outcome leaves as its termination message. So these pods
-need no access to the Kubernetes API, and work while the operator is away.
+A task arrives in an environment variable, and a Job's outcome leaves as its termination message. So these
+pods need no access to the Kubernetes API, and work while the operator is away.
 """
 
 from datetime import datetime

@@ -1,1 +1,1 @@
-"""What runs in the pods that back up, restore and archive. docs/backup-format.md describes what they store."""
+"""What runs in the pods that back up, restore and archive. docs/backup-format.md has what they store."""

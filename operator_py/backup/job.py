@@ -53,7 +53,7 @@ def run(work: Callable[[Tools], Outcome]) -> int:
 
 
 def shortened(outcome: Outcome) -> bytes:
-    """JSON that is cut off cannot be read at all, so the longest text gives way. The manifest has it whole."""
+    """JSON that is cut off cannot be read, so the longest text gives way. The manifest has it whole."""
     while (
         len(encoded := outcome.model_dump_json(by_alias=True, exclude_defaults=True).encode())
         > _LONGEST_OUTCOME

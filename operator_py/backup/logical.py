@@ -26,7 +26,8 @@ def dump(
     """Of one moment. `session` is on the same server, as the same user."""
 
     def watch() -> None:
-        # While MySQL's dump waits for its brief global lock, so does every write. This also notices a lost server.
+        # While MySQL's dump waits for its brief global lock, so does every write.
+        # Asking also notices a server that is lost.
         if catalog.end_lock_waits(session, seconds=_LONGEST_LOCK_WAIT):
             raise BackupError("A long query keeps the dump from starting, and writes would wait behind it.")
 

@@ -1,4 +1,4 @@
-"""A live server as a Job finds it: by its Services and what its members say, with no help from the operator."""
+"""A live server as a Job finds it: by its Services and what its members say, without the operator."""
 
 import socket
 import time

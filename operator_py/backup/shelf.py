@@ -59,7 +59,8 @@ def read_record(store: Store, key: str, model: type[T]) -> T:
         first = error.errors()[0]
         if first["loc"] == ("format",):
             raise DamageError(
-                f"{store.url(key)} has the format {first['input']}, and this operator knows {FORMAT}; upgrade it."
+                f"{store.url(key)} has the format {first['input']}, "
+                f"and this operator knows {FORMAT}; upgrade it."
             ) from None
         where = ".".join(map(str, first["loc"]))
         raise DamageError(
@@ -133,7 +134,7 @@ class Shelf:
         self.store.write(f"{self.path(name)}/{file}", [record.to_bytes()])
 
     def remove(self, name: str) -> None:
-        """The manifest first, so that what is left of it at any moment is no backup. Strangers' files stay."""
+        """The manifest first, so that what is left at any moment is no backup. Strangers' files stay."""
         own = filter(_OWN_FILE.fullmatch, self.store.list(self.path(name)).files)
         self.store.delete(f"{self.path(name)}/{file}" for file in (MANIFEST_NAME, *own))
 

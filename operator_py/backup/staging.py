@@ -16,7 +16,7 @@ def stage_backup(stage: Stage, shelf: Shelf, backup: Backup) -> None:
     stage.clear()
     if manifest.data_bytes > (free := shutil.disk_usage(pod.SCRATCH).free):
         raise BackupError(
-            f"The backup holds about {round_bytes(manifest.data_bytes)}, and a volume of this server has room "
+            f"The backup holds about {round_bytes(manifest.data_bytes)}, and the scratch volume has room "
             f"for {round_bytes(free)}; use a server with a larger storage.size."
         )
     if manifest.method == "Physical":

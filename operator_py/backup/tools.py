@@ -2,8 +2,8 @@
 
 The containers share a folder. For each program we make a folder in it, with the command, its environment, and
 pipes for input, output and status, and name that folder in the pipe `requests`. The `job_pod` role's tools.sh
-answers in `status` with the process id, and later with the exit status. A pipe ends in the same way whether its
-writer finished or died, so only that status means success.
+answers in `status` with the process id, and later with the exit status. A pipe ends in the same way whether
+its writer finished or died, so only that status means success.
 """
 
 import fcntl
@@ -162,7 +162,7 @@ class Program:
         return bool(readable if reading else writable)
 
     def _errors(self) -> str:
-        """On one line: the first that calls itself an error, since the rest follow from it, or else the last."""
+        """On one line: the first that is marked as an error, since the rest follow from it, or the last."""
         with (self._folder / "errors").open("rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - _CHUNK))
             lines = file.read().decode(errors="replace").splitlines()

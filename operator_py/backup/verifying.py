@@ -1,4 +1,4 @@
-"""Proves a backup: reads it back from the store into a throwaway server, and compares that with its record."""
+"""Proves a backup: reads it back from the store into a throwaway server, and checks that against it."""
 
 from collections import deque
 from datetime import UTC, datetime

@@ -27,7 +27,8 @@ RESTORE_MARK = "dba_unfinished_restore"
 
 
 def _has_table(name: str) -> str:
-    return f"EXISTS (SELECT 1 FROM information_schema.tables WHERE table_schema = 'mysql' AND table_name = '{name}')"
+    return f"""EXISTS (SELECT 1 FROM information_schema.tables
+    WHERE table_schema = 'mysql' AND table_name = '{name}')"""
 
 
 IDENTITY = f"""

@@ -23,7 +23,7 @@ def schedule(subject: Subject, spec: ServerSpec, found: Survey, platform: Platfo
     if policy.archive_binlogs and volume and "ReadWriteOncePod" in volume["access_modes"]:
         raise RefusalError(
             "InvalidSpec",
-            "The archiver would keep backups from a ReadWriteOncePod volume; choose another access mode, or s3.",
+            "The archiver would keep backups from a ReadWriteOncePod volume; choose another mode, or s3.",
         )
     place = work.place_of(policy.storage, names.server, policy.encryption_key_secret_key_ref)
     task = BackupTask(

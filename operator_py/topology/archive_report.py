@@ -29,7 +29,7 @@ def verdict(archiving: Archiving, now: float) -> tuple[bool, str, str]:
 
 
 def window(resource: Object, archiving: Archiving) -> RecoveryWindow | None:
-    """In whole seconds that lie inside it. Its end moves in steps, so that a quiet server causes few writes."""
+    """In whole seconds that lie inside it. Its end moves in steps, so a quiet server causes few writes."""
     shown = dig(resource, "status.recoveryWindow")
     report = archiving.report
     if report is None:  # as after a restart of the operator

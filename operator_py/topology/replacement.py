@@ -1,4 +1,4 @@
-"""Replaces a server's data with what a restore's pod offers: close the primary, have it copy, rebuild the rest.
+"""Replaces a server's data with a restore's: close the primary, have it copy, rebuild the rest.
 
 The primary makes its copy beside its old data, and the replicas keep theirs until it has succeeded. So a
 replacement that fails or is given up loses nothing, and the server simply opens again.

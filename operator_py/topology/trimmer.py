@@ -1,4 +1,4 @@
-"""Keeps each member's binlogs within their bounds of size and age, but purges nothing that is yet to be archived.
+"""Keeps each member's binlogs within a size and an age, but purges nothing that is yet to be archived.
 
 It has sessions and a thread of its own. Listing binlogs blocks behind a commit that waits for a replica, and
 cannot be killed there; in a member's control session, that would blind the loop when it is needed most.

@@ -27,7 +27,7 @@ Busy = Sequence[tuple[str, Key]]
 
 
 def delicate_work(promotion: Promotion | None, now: float, *, is_restoring: bool) -> str:
-    """A promotion that is stuck must not keep out the release that mends it. A stuck restore can be deleted."""
+    """A stuck promotion must not keep out the release that mends it. A stuck restore can be deleted."""
     if promotion is not None and now < promotion.started + _LONGEST_WAIT:
         return "Promoting"
     return "Restoring" if is_restoring else ""

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from operator_py.api.kinds import BACKUP, RESTORE
 from operator_py.kube.conditions import find
 from operator_py.kube.objects import JOB, POD, STATEFUL_SET, Key, dig
-from tests.e2e.server import START_SECONDS
+from tests.e2e.server import START_SECONDS, events_of
 from tests.kube.cluster import eventually, manifest, unique
 
 ENDED = ("Complete", "Failed", "Unverified", "Expired")
@@ -41,6 +41,9 @@ class Run:
     def pod(self):
         label = f"batch.kubernetes.io/job-name={self.job['metadata']['name']}"
         return eventually(lambda: self.client.list(POD, self.key.namespace, labels=label))[0]
+
+    def events(self):
+        return events_of(self.client, self.resource)
 
     def holds(self, condition):
         return dig(find(self.resource, condition), "status") == "True"
@@ -78,7 +81,9 @@ def volume_of(server):
     """A shell in the server's image, at the top of its backup volume."""
     key = Key(server.namespace, unique("reader"))
     template = server.get(STATEFUL_SET)["spec"]["template"]["spec"]
-    container = {field: template["containers"][0][field] for field in ("name", "image", "securityContext")} | {
+    container = {
+        field: template["containers"][0][field] for field in ("name", "image", "securityContext")
+    } | {
         "command": ["sleep", "900"],
         "volumeMounts": [{"name": "store", "mountPath": "/store"}],
     }
@@ -91,6 +96,10 @@ def volume_of(server):
     server.client.create(manifest(POD, key, spec=spec))
     eventually(lambda: dig(server.client.get(POD, key), "status.phase") == "Running", timeout=90)
     try:
-        yield lambda script, *arguments: server.shell(key.name, f"set -eo pipefail; cd /store; {script}", *arguments).stdout
+        yield (
+            lambda script, *arguments: (
+                server.shell(key.name, f"set -eo pipefail; cd /store; {script}", *arguments).stdout
+            )
+        )
     finally:
         server.client.delete(POD, key)

@@ -59,6 +59,12 @@ def operator_log():
     return kubectl("logs", "--namespace=dba-operator", selector, "--tail=-1").stdout
 
 
+def events_of(client, resource):
+    uid = resource["metadata"]["uid"]
+    events = client.list(EVENT, resource["metadata"]["namespace"])
+    return [(e["reason"], e["message"]) for e in events if e["involvedObject"].get("uid") == uid]
+
+
 def put_secret(client, namespace, name, **entries):
     data = {key: b64encode(value.encode()).decode() for key, value in entries.items()}
     client.apply(manifest(SECRET, Key(namespace, name), data=data), manager="test")
@@ -130,9 +136,7 @@ class Server:
         return {}
 
     def events(self):
-        uid = self.resource["metadata"]["uid"]
-        events = self.client.list(EVENT, self.namespace)
-        return [(e["reason"], e["message"]) for e in events if e["involvedObject"].get("uid") == uid]
+        return events_of(self.client, self.resource)
 
     def condition(self, name, status="True", *, timeout=START_SECONDS):
         """Waits until the condition has that status for the present generation."""

@@ -1,7 +1,7 @@
 """Copies every commit of the primary to the store, a few seconds at a time.
 
-It takes only what the primary has committed, never what still waits for a replica. So a failover drops nothing
-that is archived, and the next primary is simply asked to go on from the last segment.
+It takes only what the primary has committed, never what still waits for a replica. So a failover drops
+nothing that is archived, and the next primary is simply asked to go on from the last segment.
 """
 
 import time

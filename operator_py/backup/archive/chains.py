@@ -1,8 +1,9 @@
 """The archive in the store.
 
-A chain is an unbroken run of a server's history, cut into numbered segments. Another begins whenever the server
-cannot go on from the last one: after a physical restore, a forced failover, or a purge by hand. Backups do not
-name their chain. GTIDs are never reused, so a backup belongs to every chain that passes through its own.
+A chain is an unbroken run of a server's history, cut into numbered segments. Another begins whenever the
+server cannot go on from the last one: after a physical restore, a forced failover, or a purge by hand.
+Backups do not name their chain. GTIDs are never reused, so a backup belongs to every chain that passes
+through its own.
 """
 
 import re
@@ -126,7 +127,7 @@ class Archive:
         return Chain(self.store, f"{self.folder}/{new_name(datetime.now(UTC))}")
 
     def keep_for(self, bases: Sequence[History]) -> None:
-        """Removes what none of these backups leads into. The last chain always keeps its end, to go on from."""
+        """Removes what none of these backups leads into. The last chain keeps its end, to go on from."""
         self.store.sweep(self.folder)
         chains = self.chains() if bases else []
         for chain in chains:

@@ -1,4 +1,4 @@
-"""Applies binlog events to a throwaway server, as relay logs: with the engine's own applier, and no other tool."""
+"""Applies binlog events to a throwaway server, as relay logs, with the engine's own applier."""
 
 import shutil
 import time
@@ -20,7 +20,7 @@ _FOLDER = pod.SCRATCH / "replay"
 
 
 def replay(stage: Stage, chosen: Iterable[Chosen], *options: str) -> None:
-    """A server reads the index of its relay logs only when it starts, so each batch has a start of its own."""
+    """A server reads the index of its relay logs only when it starts, so each batch has its own start."""
     relay_log = _FOLDER / "relay.000001"
     for last in batches(
         chosen, relay_log, limit=min(shutil.disk_usage(pod.SCRATCH).free // 4, _LARGEST_BATCH)

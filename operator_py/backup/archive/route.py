@@ -69,7 +69,7 @@ def find(candidates: Sequence[Backup], chains: Sequence[Chain], target: Target) 
     if not starts:
         oldest = candidates[0].manifest
         raise BackupError(
-            f"{target} is before the oldest backup that could be used, of {in_words(oldest.moment)} at {oldest.gtid}."
+            f"{target} is before the oldest backup to use, of {in_words(oldest.moment)} at {oldest.gtid}."
         )
     ends: list[Route] = []
     for base in starts:

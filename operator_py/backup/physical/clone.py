@@ -1,4 +1,4 @@
-"""MySQL: the clone plugin copies a member to the scratch volume. It has no increments, so those are binlogs."""
+"""MySQL: the clone plugin copies a member to the scratch volume. Its increments are binlogs."""
 
 import shutil
 from collections.abc import Iterator, Sequence

@@ -36,7 +36,7 @@ class Destination:
         )
 
     def check(self, schemas: Sequence[str] | None, *, data_bytes: int = 0) -> None:
-        """None stands for all that the server has. Asked before long work, and again just before the change."""
+        """None stands for all that the server has. Asked before long work, and again before the change."""
         server = self.task.server
         if data_bytes > server.volume_bytes:
             raise BackupError(
@@ -79,7 +79,8 @@ class Destination:
             loading.end(session)
         except (*FAILURES, Stopped) as error:
             raise BackupError(
-                f"{explain(error).rstrip('.')}. The data is half restored; restore again with overwrite: true."
+                f"{explain(error).rstrip('.')}. "
+                "The data is half restored; restore again with overwrite: true."
             ) from error
         finally:
             with suppress(*UNREACHABLE):

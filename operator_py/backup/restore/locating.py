@@ -51,7 +51,7 @@ def locate(store: Store, path: str, keys: Keys | None) -> DumpFile | Backups:
     if not (candidates := bases(shelf.backups())):
         shelf.get(next(name for name in reversed(shelf.names()) if _has_manifest(shelf, name)))  # may say why
         raise BackupError(
-            f"{store.url(shelf.folder)} has no good backup of the whole server; to use another, set path to it."
+            f"{store.url(shelf.folder)} has no good backup of the whole server; set path to another."
         )
     return Backups(shelf, Archive(store, dirname(shelf.folder)), candidates, is_named=False)
 

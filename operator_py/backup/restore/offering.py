@@ -1,7 +1,7 @@
 """Hands physical data to a server, in the way that one member hands its data to another.
 
-We run a member's own start script on the staged data, and become Ready. The topology loop then closes the primary
-and has it copy from us, beside its old data. So until that copy is whole, nothing is lost.
+We run a member's own start script on the staged data, and become Ready. The topology loop then closes the
+primary and has it copy from us, beside its old data. So until that copy is whole, nothing is lost.
 """
 
 import secrets

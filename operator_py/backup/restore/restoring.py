@@ -1,8 +1,8 @@
 """Chooses the way from a source into the server.
 
-A dump goes in through the primary, and replaces only its own schemas. Anything that needs a replay or is physical
-is first brought to its target on a throwaway server. From there a physical backup of the whole server replaces the
-members' data files, and the rest goes in as a dump.
+A dump goes in through the primary, and replaces only its own schemas. Anything that needs a replay or is
+physical is first brought to its target on a throwaway server. From there a physical backup of the whole
+server replaces the members' data files, and the rest goes in as a dump.
 """
 
 from collections.abc import Sequence
@@ -58,7 +58,8 @@ def check_version(manifest: Manifest, task: RestoreTask) -> None:
     theirs, ours = manifest.origin.series, task.server.series
     if release_of(theirs) > release_of(ours) or (manifest.method == "Physical" and theirs != ours):
         raise BackupError(
-            f"This {manifest.method.lower()} backup is of version {theirs}, and {task.server.name} runs {ours}; "
+            f"This {manifest.method.lower()} backup is of version {theirs}, "
+            f"and {task.server.name} runs {ours}; "
             f'restore it into a server with version: "{theirs}".'
         )
 
@@ -128,7 +129,8 @@ def _recover(destination: Destination, tools: Tools, shelf: Shelf, way: Route, t
     if target or selection.last_time is None:
         reached = f"to {target}" if target else f"as of {route.in_words(manifest.moment)}"
     else:
-        reached = f"to its last archived commit, of {route.in_words(datetime.fromtimestamp(selection.last_time, UTC))}"
+        last = datetime.fromtimestamp(selection.last_time, UTC)
+        reached = f"to its last archived commit, of {route.in_words(last)}"
     return _outcome(
         f"Restored {url} {reached}.", notes, location=url, gtid=str(selection.position.position())
     )

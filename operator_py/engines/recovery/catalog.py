@@ -24,7 +24,8 @@ _DEFINERS = """
 _EVENTS = """SELECT event_schema AS s, event_name AS name, status AS status, definer AS definer
     FROM information_schema.events"""
 _TABLES = """SELECT table_schema AS s, table_name AS name, engine AS engine,
-    COALESCE(data_length + index_length, 0) AS size FROM information_schema.tables WHERE table_type <> 'VIEW'"""
+    COALESCE(data_length + index_length, 0) AS size
+    FROM information_schema.tables WHERE table_type <> 'VIEW'"""
 
 
 def now(session: Session) -> datetime:
@@ -97,7 +98,8 @@ def end_lock_waits(session: Session, *, seconds: int) -> bool:
     """Ends this user's own FLUSH statements that have waited so long. Returns whether there was one."""
     waiting = session.rows(
         f"""SELECT id AS id FROM information_schema.processlist
-        WHERE user = SUBSTRING_INDEX(CURRENT_USER(), '@', 1) AND info LIKE 'FLUSH %' AND time >= {seconds:d}"""
+        WHERE user = SUBSTRING_INDEX(CURRENT_USER(), '@', 1)
+        AND info LIKE 'FLUSH %' AND time >= {seconds:d}"""
     )
     session.run(*(f"KILL {row['id']:d}" for row in waiting))
     return bool(waiting)

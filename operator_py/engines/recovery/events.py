@@ -99,7 +99,7 @@ def _has_checksum(event: bytes) -> bool:
 
 
 def _tagged(body: BytesIO) -> Beginning:
-    """After a header of three numbers, each field is its id and its value. Id 7 is left out if it equals 6."""
+    """After three numbers of header, each field is its id and its value. Id 7 is left out if it equals 6."""
 
     def number() -> int:
         first = body.read(1)

@@ -31,7 +31,8 @@ def admit_loader(
         privileges.append("SUPER")
     session.run(
         f"CREATE USER IF NOT EXISTS {LOADER} {engine.credential(password)} ACCOUNT LOCK",
-        f"ALTER USER {LOADER} {engine.credential(password)} REQUIRE SSL ACCOUNT UNLOCK",
+        f"ALTER USER {LOADER} {engine.credential(password)}",
+        f"ALTER USER {LOADER} REQUIRE SSL ACCOUNT UNLOCK",
         f"GRANT {', '.join(privileges)} ON *.* TO {LOADER}",
     )
     for schema in schemas:

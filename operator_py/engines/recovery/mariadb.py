@@ -37,7 +37,7 @@ class MariaDBToolkit:
         ]
 
     def dump_options(self, session: Session, *, with_position: bool) -> list[str]:
-        # The tool cannot dump the history of a table that is versioned by transaction, and would fail for all.
+        # The tool cannot dump the history of a table that is versioned by transaction, and would fail.
         by_transaction = session.value(
             """SELECT COUNT(*) FROM information_schema.columns
             WHERE generation_expression = 'ROW START' AND data_type = 'bigint'"""
@@ -71,7 +71,7 @@ class MariaDBToolkit:
     def replay(self, session: Session, relay_log: Path) -> None:
         session.run(
             f"""CHANGE MASTER TO MASTER_HOST = 'none.invalid', MASTER_USE_GTID = no,
-            RELAY_LOG_FILE = {literal(str(relay_log))}, RELAY_LOG_POS = 4""",
+            RELAY_LOG_FILE = {literal(relay_log.name)}, RELAY_LOG_POS = 4""",
             "START SLAVE SQL_THREAD",
         )
 

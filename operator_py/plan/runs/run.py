@@ -16,7 +16,7 @@ _VERDICTS = ("Complete", "Failed", "Verified")
 
 
 def plan_run(resource: Object, namespace: Namespace, platform: Platform) -> Object:
-    """The end is first stored in status, and only a later run acts on it. So a crash between them loses nothing."""
+    """The end is stored in status, and only a later run acts on it. So a crash between them loses nothing."""
     status = dict(resource.get("status") or {})
     status["conditions"] = [each for each in status.get("conditions", []) if each["type"] in _VERDICTS]
     status["observedGeneration"] = resource["metadata"].get("generation")

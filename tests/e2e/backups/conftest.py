@@ -14,7 +14,9 @@ NEWEST = [SERIES[1], SERIES[3]]
 
 def each(quick):
     """Runs a test for every series, and for all but these only in the long suite."""
-    cases = [pytest.param(one, marks=() if one in quick else pytest.mark.long, id="-".join(one)) for one in SERIES]
+    cases = [
+        pytest.param(one, marks=() if one in quick else pytest.mark.long, id="-".join(one)) for one in SERIES
+    ]
     return pytest.mark.parametrize("series", cases)
 
 

@@ -43,12 +43,16 @@ def check(server, rows):
         assert ask(THINGS, on=member) == rows
         assert ask("SELECT d.amount + c.amount FROM a_debit d, z_credit c", on=member) == [(0,)]
     assert ask("SELECT id FROM cheap") == [(1,)]
-    events = "SELECT event_name, status FROM information_schema.events WHERE event_schema = DATABASE() ORDER BY 1"
+    events = (
+        "SELECT event_name, status FROM information_schema.events WHERE event_schema = DATABASE() ORDER BY 1"
+    )
     assert ask(events) == [("paused", "DISABLED"), ("tidy", "ENABLED")]
     if server.is_mariadb:
         assert ask("SELECT n FROM versioned FOR SYSTEM_TIME ALL ORDER BY n") == [(1,), (2,)]
     assert ask("CALL count_things()") == [(3,)]
-    assert ask("BEGIN", "INSERT INTO things (id) VALUES (4)", "SELECT price FROM things WHERE id = 4") == [(5,)]
+    assert ask("BEGIN", "INSERT INTO things (id) VALUES (4)", "SELECT price FROM things WHERE id = 4") == [
+        (5,)
+    ]
 
 
 @contextmanager
@@ -75,7 +79,10 @@ def transfers(server):
 
 def write(server, *numbers):
     """A commit for each. Returns the GTID of the last."""
-    server.sql("CREATE TABLE IF NOT EXISTS ledger (n INT PRIMARY KEY)", *(f"INSERT INTO ledger VALUES ({n})" for n in numbers))
+    server.sql(
+        "CREATE TABLE IF NOT EXISTS ledger (n INT PRIMARY KEY)",
+        *(f"INSERT INTO ledger VALUES ({n})" for n in numbers),
+    )
     if server.is_mariadb:
         return server.sql("SELECT @@gtid_binlog_pos")[0][0]
     [(uuid, executed)] = server.sql("SELECT @@server_uuid, @@global.gtid_executed")

@@ -16,7 +16,9 @@ pytestmark = pytest.mark.cluster
 def test_a_verified_dump_of_a_replica_restores_into_a_server_with_other_passwords(vault, spare):
     rows, name = content.create(vault), unique("by-command")
     with content.transfers(vault):
-        said = dba("backup", vault.name, "--verify", f"--name={name}", f"--namespace={vault.namespace}").stdout
+        said = dba(
+            "backup", vault.name, "--verify", f"--name={name}", f"--namespace={vault.namespace}"
+        ).stdout
     backup = Run(vault.client, BACKUP, Key(vault.namespace, name)).complete()
     assert backup.holds("Verified")
     status = backup.status
@@ -79,9 +81,13 @@ def test_a_dump_and_the_archive_recover_to_a_time_across_a_failover(vault, spare
     archived(vault)
     assert vault.status["recoveryWindow"]["earliest"] <= moment
 
-    late = restore(spare, backupRef=backup.ref, targetRecoveryTime="2099-01-01T00:00:00+02:00", overwrite=True)
+    late = restore(
+        spare, backupRef=backup.ref, targetRecoveryTime="2099-01-01T00:00:00+02:00", overwrite=True
+    )
     assert "2098-12-31T22:00:00Z cannot be reached: the archive ends at" in late.failure()
-    restore(spare, backupRef=backup.ref, targetRecoveryTime=moment, databases=["app"], overwrite=True).complete()
+    restore(
+        spare, backupRef=backup.ref, targetRecoveryTime=moment, databases=["app"], overwrite=True
+    ).complete()
     assert content.ledger(spare) == [1, 2, 3]
 
 
@@ -105,7 +111,9 @@ def test_a_live_server_is_copied_once_its_bootstrap_is_corrected(vault, newcomer
     content.start_ledger(vault, 1)
     server = newcomer(vault, "copy", replicas=2, bootstrapFrom={"backupRef": {"name": "mistyped"}})
     assert "There is no Backup mistyped" in server.condition("Reconciled", "False")["message"]
-    assert "bootstrapFrom" in eventually(lambda: "bootstrapFrom" in (m := server.condition("Ready", "False")["message"]) and m)
+    assert "bootstrapFrom" in eventually(
+        lambda: "bootstrapFrom" in (m := server.condition("Ready", "False")["message"]) and m
+    )
     with pytest.raises(Exception, match="Access denied"):
         server.sql("SELECT 1")
 

@@ -1,0 +1,77 @@
+"""Dumps that were made elsewhere."""
+
+import gzip
+
+import pytest
+import zstandard
+
+from operator_py.api.kinds import RESTORE
+from tests.e2e.backups import content
+from tests.e2e.backups.conftest import NEWEST, each
+from tests.e2e.runs import restore
+from tests.kube.cluster import eventually
+
+pytestmark = pytest.mark.cluster
+
+LEDGER = "DROP TABLE IF EXISTS ledger;\nCREATE TABLE ledger (n INT PRIMARY KEY);\n"
+
+
+def load(server, s3, name, data, **spec):
+    with s3.store("dumps") as store:
+        store.write(f"{server.name}-{name}", [data])
+    bucket = s3.bucket(server.namespace, "dumps")
+    return restore(server, s3=bucket, path=f"{server.name}-{name}", overwrite=True, **spec)
+
+
+@each(NEWEST[1:])
+def test_a_dump_of_a_whole_server_reaches_every_member_and_leaves_the_accounts(vault, spare, s3):
+    rows = content.create(spare)
+    content.start_ledger(spare, 8, 9)
+    tool = "mariadb-dump" if spare.is_mariadb else "mysqldump"
+    script = f"MYSQL_PWD=$1 {tool} -h 127.0.0.1 -u root --all-databases --routines --events --hex-blob"
+    text = spare.shell(spare.primary, script, spare.secret("root")["password"]).stdout
+
+    run = load(vault, s3, "all.sql.gz", gzip.compress(text.encode(), 1)).complete()
+    assert "the schema mysql" in run.status["message"]
+    content.check(vault.healthy(), rows)
+    assert content.ledger(vault) == [8, 9]
+
+
+@each(NEWEST[:1])
+def test_a_failed_import_gives_the_line_and_shows_until_it_is_mended(spare, s3):
+    failed = load(
+        spare,
+        s3,
+        "bad.sql",
+        f"{LEDGER}INSERT INTO ledger VALUES (1);\n\nINSERT INTO ledger VALUES (1);\n".encode(),
+    )
+    assert "at line 5: Duplicate entry" in failed.failure()
+    assert spare.condition("Healthy", "False")["reason"] == "HalfRestored"
+
+    saved_on_windows = (
+        f"\ufeff{LEDGER}CREATE OR REPLACE VIEW own AS SELECT 1;\nINSERT INTO ledger VALUES (2)".replace(
+            "\n", "\r\n"
+        )
+    )
+    load(spare, s3, "good.sql.zst", zstandard.compress(saved_on_windows.encode())).complete()
+    assert content.ledger(spare.healthy()) == [2]
+    assert spare.sql("SELECT * FROM own") == [(1,)]
+
+
+@each([])
+def test_a_dump_cannot_reach_the_accounts(spare, s3):
+    sly = "CREATE TABLE IF NOT EXISTS t (n INT);\nPREPARE s FROM 'DROP USER root';\nEXECUTE s;\n"
+    assert "at line 3: Access denied" in load(spare, s3, "sly.sql", sly.encode()).failure()
+    spare.sql("DROP TABLE mysql.dba_unfinished_restore", user="root")
+    spare.healthy()
+
+
+@each([])
+def test_a_long_import_shows_progress_and_deleting_it_leaves_the_way_out(spare, s3):
+    row = f"DO SLEEP(0.2), '{'x' * 100_000}';\n"
+    run = load(spare, s3, "slow.sql", (LEDGER + row * 300).encode())
+    eventually(lambda: "%), line " in run.status.get("message", ""))
+    spare.client.delete(RESTORE.kind, run.key)
+    assert "restore again with overwrite: true" in spare.condition("Healthy", "False")["message"]
+    load(spare, s3, "again.sql", LEDGER.encode()).complete()
+    spare.healthy()
