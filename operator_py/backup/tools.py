@@ -22,6 +22,7 @@ from operator_py.backup.errors import BackupError
 _CHUNK = 1 << 20
 _LONGEST_ERROR = 600
 _KILLED = 137
+_KILL_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Tools:
         with ExitStack() as stack:
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
             program = Program(self, folder, command[0], stack, meanwhile)
-            stack.callback(program.signal, "KILL")
+            stack.callback(program.kill)
             yield program
 
 
@@ -109,6 +110,12 @@ class Program:
     def signal(self, name: str) -> None:
         if not self.has_ended:
             self._tools.request(name, self._pid)
+
+    def kill(self) -> None:
+        """Waits for it, so that the end of its input is not taken for the end of a statement."""
+        self.signal("KILL")
+        if not self.has_ended:
+            select.select([self._status], [], [], _KILL_SECONDS)
 
     def output(self) -> Iterator[bytes]:
         """Ends only if the program succeeded."""

@@ -10,7 +10,7 @@ from kubernetes.client import ApiClient
 from kubernetes.dynamic.exceptions import DynamicApiError
 from openshift.dynamic import DynamicClient
 
-from operator_py.api.kinds import KINDS
+from operator_py.api.kinds import KINDS, SERVER_KINDS
 from operator_py.api.names import OPERATOR
 from operator_py.kube.client import ApiError, Client
 from operator_py.kube.conditions import find
@@ -77,7 +77,7 @@ class Installer:
 
     def uninstall(self, *, with_crds: bool) -> None:
         served = [kind for kind in KINDS if with_crds and self._client.get(CRD, Key("", crd_name(kind)))]
-        for kind in served:
+        for kind in (kind for kind in served if kind in SERVER_KINDS):
             for obj in self._client.list(kind.kind):
                 raise InstallError(
                     f"Deleting the CRDs would stop the {kind.name} {Key.of(obj)}; "

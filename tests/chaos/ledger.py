@@ -35,6 +35,9 @@ class Ledger:
         eventually(lambda: all(self._notes(node, "tail", "-n1") for node in self._clients), timeout=120)
 
     def __exit__(self, *_):
+        self.stop()
+
+    def stop(self):
         for key in self._clients.values():
             self.server.client.delete(POD, key)
         eventually(lambda: not any(self.server.client.get(POD, key) for key in self._clients.values()))

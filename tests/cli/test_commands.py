@@ -98,7 +98,12 @@ def test_an_operator_for_some_namespaces_may_read_only_storage_classes_cluster_w
 
 
 def test_only_the_crds_can_be_printed():
-    assert [obj["spec"]["names"]["kind"] for obj in printed("--crds-only")] == ["MySQL", "MariaDB"]
+    assert [obj["spec"]["names"]["kind"] for obj in printed("--crds-only")] == [
+        "MySQL",
+        "MariaDB",
+        "Backup",
+        "Restore",
+    ]
 
 
 def test_a_bad_namespace_is_refused():

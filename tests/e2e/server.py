@@ -135,6 +135,11 @@ class Server:
                 return json.load(connection.getresponse())
         return {}
 
+    def await_archive(self):
+        """Until it has all that was committed before now."""
+        [(now,)] = self.sql("SELECT DATE_FORMAT(UTC_TIMESTAMP(6), '%Y-%m-%dT%H:%i:%s.%fZ')")
+        eventually(lambda: (self.archiver_report().get("caughtUp") or "") > now)
+
     def events(self):
         return events_of(self.client, self.resource)
 

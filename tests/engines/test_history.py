@@ -94,3 +94,17 @@ def test_a_former_mariadb_primary_with_a_commit_of_its_own_is_not_contained():
 @given(st.lists(st.tuples(st.just(A), st.integers(1, 12), st.integers(1, 12))))
 def test_spans_in_any_order_and_overlap_come_to_one_form(spans):
     assert History.of(spans) == one_by_one(spelt_out(History(tuple(spans))))
+
+
+def test_a_position_reaches_what_earlier_primaries_wrote():
+    state = History.parse("0-1-5,0-2-9,1-1-3")
+    assert str(state.position()) == "0-2-9,1-1-3"
+    assert state.position().reaches(state)
+    assert not state.position().reaches(History.parse("0-1-10"))
+
+
+@given(MYSQL, MYSQL)
+def test_for_mysql_a_position_is_the_whole_history(ours, theirs):
+    history = one_by_one(ours)
+    assert history.position() == history
+    assert history.reaches(one_by_one(theirs)) == (ours >= theirs)

@@ -75,7 +75,7 @@ def test_a_server_that_is_restored_elsewhere_keeps_its_image_but_not_its_templat
 def test_each_field_either_shapes_the_pods_or_is_known_not_to():
     fixed = {"version", "storage", "database", "username"}
     elsewhere = {
-        *("replicas", "replication", "updateToken", "backup", "backupPolicy"),
+        *("replicas", "replication", "updateToken", "backup", "backupPolicy", "bootstrapFrom"),
         *("rootPasswordSecretKeyRef", "passwordSecretKeyRef", "primaryService", "secondaryService"),
     }
     assert {field.alias for field in ServerSpec.model_fields.values()} - fixed - elsewhere == {

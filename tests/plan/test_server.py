@@ -148,7 +148,7 @@ def test_a_removed_storage_class_matters_only_for_a_volume_that_is_yet_to_be_mad
 def test_the_backup_volume_grows_and_never_shrinks(wanted, size):
     volume = {"resources": {"requests": {"storage": wanted}}}
     spec = {"backupPolicy": {"storage": {"persistentVolumeClaim": volume}}}
-    backup = plan(spec, objects={(CLAIM, "db-backup"): claim("50Gi")})["backup"]
+    backup = plan(spec, objects={(CLAIM, "db-backup"): claim("50Gi")})["backup"]["volume"]
     assert (backup["size"], backup["storage_class"], backup["access_modes"]) == (
         size,
         "fast",
@@ -247,3 +247,14 @@ def test_the_cluster_domain_is_a_setting_or_is_detected(tmp_path):
     resolv_conf.write_text("search ops.svc.corp.example svc.corp.example corp.example\n")
     assert Platform({}, resolv_conf).cluster_domain == "corp.example"
     assert Platform({"CLUSTER_DOMAIN": "set.example."}, resolv_conf).cluster_domain == "set.example"
+
+
+def test_only_a_server_without_data_waits_for_its_bootstrap():
+    spec = {"bootstrapFrom": {"backupRef": {"name": "b"}}, "backupPolicy": {"archiveBinlogs": True}}
+    new = plan(spec)
+    assert (new["settings"]["awaitsData"], new["settings"]["archives"]) == (True, False)
+    assert plan(spec, objects=left_by(spec))["bootstrap"]
+    assert plan(spec, objects=left_by({}))["bootstrap"] is None
+    assert (
+        plan(spec | {"version": "11.8"}, objects={(CLAIM, "data-db-0"): claim("10Gi")})["bootstrap"] is None
+    )

@@ -12,8 +12,12 @@ KIND = Kind("gate.test.example.com", "v1", "Condition")
 
 def test_a_promotion_holds_an_upgrade_back_for_five_minutes_at_most():
     promotion = Promotion(cause="Failover", started=1000)
-    assert [upgrade_gate.is_worth_waiting_for(promotion, now) for now in (1299, 1301)] == [True, False]
-    assert not upgrade_gate.is_worth_waiting_for(None, 1000)
+    reasons = [upgrade_gate.delicate_work(promotion, now, is_restoring=False) for now in (1299, 1301)]
+    assert reasons == ["Promoting", ""]
+
+
+def test_a_restore_holds_an_upgrade_back():
+    assert upgrade_gate.delicate_work(None, 1000, is_restoring=True) == "Restoring"
 
 
 @pytest.mark.cluster
@@ -25,8 +29,8 @@ def test_the_condition_follows_promotions_and_a_failed_write_is_made_good(monkey
         key = Key(namespace, "operator.v1")
         gate = upgrade_gate.UpgradeGate(client, key)
 
-        def said(*promoting):
-            gate.report(promoting)
+        def said(*busy):
+            gate.report(busy)
             return [
                 (c["type"], c["status"], c["message"])
                 for c in dig(client.get(KIND, key), "spec.conditions", [])
@@ -34,10 +38,10 @@ def test_the_condition_follows_promotions_and_a_failed_write_is_made_good(monkey
 
         eventually(lambda: not said() and "Could not tell OLM" in caplog.text)
         client.create(manifest(KIND, key, spec={}))
-        idle = [("Upgradeable", "True", "No primary is being replaced.")]
+        idle = [("Upgradeable", "True", "No promotion or restore is under way.")]
         eventually(lambda: said() == idle)
         busy = [("Upgradeable", "False", "The primary of shop/db is being replaced.")]
-        eventually(lambda: said(Key("shop", "db")) == busy)
+        eventually(lambda: said(("Promoting", Key("shop", "db"))) == busy)
         eventually(lambda: said() == idle)
 
         version = client.get(KIND, key)["metadata"]["resourceVersion"]

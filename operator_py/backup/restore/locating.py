@@ -48,8 +48,9 @@ def locate(store: Store, path: str, keys: Keys | None) -> DumpFile | Backups:
         choices = ", ".join(dirname(shelf.folder) for shelf in shelves[:10])
         raise BackupError(f"{store.url(path)} has backups of several servers; set path to one of {choices}.")
     [shelf] = shelves
+    # If the newest cannot be read, that is for the owner to hear, and no reason to take an older one.
+    shelf.get(next(name for name in reversed(shelf.names()) if _has_manifest(shelf, name)))
     if not (candidates := bases(shelf.backups())):
-        shelf.get(next(name for name in reversed(shelf.names()) if _has_manifest(shelf, name)))  # may say why
         raise BackupError(
             f"{store.url(shelf.folder)} has no good backup of the whole server; set path to another."
         )

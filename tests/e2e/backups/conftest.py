@@ -5,7 +5,6 @@ from pyrage import x25519
 
 from tests.e2e.s3 import S3
 from tests.e2e.server import SERIES, Server, put_secret
-from tests.kube.cluster import eventually
 
 NEVER = "0 0 29 2 *"
 KEY = {"name": "age", "key": "identity"}
@@ -18,12 +17,6 @@ def each(quick):
         pytest.param(one, marks=() if one in quick else pytest.mark.long, id="-".join(one)) for one in SERIES
     ]
     return pytest.mark.parametrize("series", cases)
-
-
-def archived(server):
-    """Waits until the archive has all that was committed before now."""
-    [(now,)] = server.sql("SELECT DATE_FORMAT(UTC_TIMESTAMP(6), '%Y-%m-%dT%H:%i:%s.%fZ')")
-    eventually(lambda: (server.archiver_report().get("caughtUp") or "") > now)
 
 
 @pytest.fixture(scope="package")

@@ -2,7 +2,7 @@ import pytest
 
 from operator_py.kube.objects import SECRET
 from tests.e2e.backups import content
-from tests.e2e.backups.conftest import NEVER, NEWEST, archived, each
+from tests.e2e.backups.conftest import NEVER, NEWEST, each
 from tests.e2e.runs import back_up, restore
 from tests.e2e.server import put_secret
 from tests.kube.cluster import eventually
@@ -56,13 +56,13 @@ def test_tagged_gtids_are_archived_and_reached(vault, spare):
         user="root",
     )
     [(uuid,)] = vault.sql("SELECT @@server_uuid")
-    archived(vault)
+    vault.await_archive()
     for (thread,) in vault.sql(
         "SELECT id FROM information_schema.processlist WHERE user = 'dba_backup'", user="root"
     ):
         vault.sql(f"KILL {thread}", user="root")  # so that it asks again, with tags in its position
     content.write(vault, 4)
-    archived(vault)
+    vault.await_archive()
     restore(
         spare, backupRef=backup.ref, targetGtid=f"{uuid}:job_1:1", databases=["app"], overwrite=True
     ).complete()

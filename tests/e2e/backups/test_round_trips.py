@@ -4,7 +4,7 @@ from operator_py.api.kinds import BACKUP
 from operator_py.api.names import SWITCHOVER_ANNOTATION
 from operator_py.kube.objects import POD, Key
 from tests.e2e.backups import content
-from tests.e2e.backups.conftest import NEWEST, archived, each
+from tests.e2e.backups.conftest import NEWEST, each
 from tests.e2e.runs import Run, back_up, restore
 from tests.e2e.server import dba
 from tests.kube.cluster import eventually, unique
@@ -50,7 +50,7 @@ def test_a_physical_chain_and_the_archive_bring_every_member_back_to_a_gtid(vaul
     gtid = content.write(vault, 3)
     content.write(vault, 4)
     vault.sql(f"DROP DATABASE {content.SCHEMA}", user="root")
-    archived(vault)
+    vault.await_archive()
 
     dba("restore", vault.name, f"--to-gtid={gtid}", "--overwrite", f"--namespace={vault.namespace}")
     assert content.ledger(vault) == [1, 2, 3]
@@ -78,7 +78,7 @@ def test_a_dump_and_the_archive_recover_to_a_time_across_a_failover(vault, spare
     content.write(vault, 3)
     moment = content.pause(vault)
     vault.sql("DROP TABLE ledger")
-    archived(vault)
+    vault.await_archive()
     assert vault.status["recoveryWindow"]["earliest"] <= moment
 
     late = restore(

@@ -5,7 +5,7 @@ from operator_py.kube.conditions import find
 from operator_py.kube.objects import DEPLOYMENT, JOB, Key, dig
 from operator_py.plan.survey import CRON_JOB
 from tests.e2e.backups import content
-from tests.e2e.backups.conftest import NEVER, archived
+from tests.e2e.backups.conftest import NEVER
 from tests.e2e.runs import Run, back_up, restore, volume_of
 from tests.e2e.server import Server, kubectl
 from tests.kube.cluster import eventually, unique
@@ -47,7 +47,7 @@ def test_runs_show_as_backups_and_retention_keeps_what_is_needed(client, namespa
     assert "is Expired" in restore(server, backupRef=by_hand.ref, overwrite=True).failure()
 
     content.write(server, 2)
-    archived(server)
+    server.await_archive()
     server.apply(backup=False).condition("Reconciled")
     assert (server.get(CRON_JOB, "backup"), server.get(DEPLOYMENT, "archiver")) == (None, None)
     eventually(lambda: not any(find(server.resource, name) for name in ("BackedUp", "Archiving")))

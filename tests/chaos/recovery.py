@@ -1,0 +1,62 @@
+"""The steps of molecule's `recovery` scenario that take a database client. The first argument names one."""
+
+import json
+import sys
+from pathlib import Path
+
+from operator_py.kube.client import Client
+from operator_py.kube.objects import POD, Key
+from tests.chaos import history
+from tests.chaos.ledger import Ledger
+from tests.e2e.backups.content import pause
+from tests.e2e.s3 import S3
+from tests.e2e.server import Server
+from tests.kube.cluster import KUBECONFIG, eventually
+
+ROWS = "SELECT number, token FROM ledger ORDER BY number"
+
+
+def bucket(client, store, namespace):
+    print(json.dumps(S3(client, store).start().bucket(namespace, "recovery")))
+
+
+def start(client, *server):
+    Ledger(_server(client, *server)).start()
+
+
+def spoil(client, namespace, kind, name, notes):
+    server = _server(client, namespace, kind, name)
+    ledger, old = Ledger(server), server.primary
+    server.crash(old)
+    client.delete(POD, Key(namespace, old))
+    eventually(lambda: server.primary != old)
+    ledger.await_write()
+    ledger.collect()
+    ledger.stop()
+    rows, moment = server.sql(ROWS), pause(server)
+    assert history.lost(ledger.writes, rows) == []
+    server.sql("INSERT INTO ledger (token) VALUES ('too late')", "DROP TABLE ledger")
+    server.await_archive()
+    Path(notes).write_text(json.dumps({"time": moment, "rows": rows}))
+
+
+def check(client, namespace, kind, name, notes):
+    server = _server(client, namespace, kind, name)
+    expected = list(map(tuple, json.loads(Path(notes).read_text())["rows"]))
+    assert len(server.members) == 3
+    for member in server.members:
+        assert server.sql(ROWS, on=member) == expected != [], member
+    server.sql("INSERT INTO ledger (token) VALUES ('again')")
+    server.await_rows("SELECT COUNT(*) FROM ledger", [(len(expected) + 1,)])
+    print(f"{len(expected)} rows")
+
+
+def _server(client, namespace, kind, name):
+    server = Server(client, kind, namespace, name)
+    server.spec = server.resource["spec"]
+    return server
+
+
+if __name__ == "__main__":
+    steps = {step.__name__: step for step in (bucket, start, spoil, check)}
+    steps[sys.argv[1]](Client.connect(KUBECONFIG), *sys.argv[2:])
