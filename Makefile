@@ -8,8 +8,9 @@ export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.local/bin:$(PATH)
 
 ifdef CLUSTER
 ON_CLUSTER := KUBECONFIG='$(abspath $(CLUSTER))' RELATED_IMAGE_OPERATOR='$(IMAGE)'
-SKIPPED := --ignore=tests/localcluster -m 'not disruptive and not local'
+SKIPPED := --ignore=tests/localcluster -m 'not disruptive and not local and not long'
 else
+SKIPPED := -m 'not long'
 ON_CLUSTER := set -a; . .local/env; set +a;
 endif
 
@@ -45,9 +46,10 @@ scenarios: deploy ## The molecule scenarios
 	$(call step,Molecule scenarios)
 	@$(ON_CLUSTER) molecule test --all
 
-chaos: deploy ## Random faults under a ledger, for about an hour; ARGS=--help lists the options
+chaos: deploy ## The long tests, then random faults under a ledger; ARGS=--help lists the options of those
 	$(if $(CLUSTER),$(error The faults need the local cluster))
 	$(call step,Chaos)
+	$(if $(ARGS),,@$(ON_CLUSTER) pytest -m long)
 	@$(ON_CLUSTER) python -m tests.chaos $(ARGS)
 
 bench: deploy ## Measure the figures in docs/performance.md

@@ -102,8 +102,9 @@ class Outcome(_Message):
     method: Method | None = None
     parent: str | None = None
     size: int | None = None
+    shelf: str = ""
     removed: list[str] = []
-    """The backups beside this one that retention has removed."""
+    """The backups at that address that retention has removed."""
 
 
 class ArchiveReport(_Message):

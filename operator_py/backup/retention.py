@@ -8,7 +8,7 @@ from operator_py.api.backup import Retention
 from operator_py.backup.archive.chains import Archive
 from operator_py.backup.shelf import Backup, Shelf
 
-_MOST_AT_ONCE = 50  # their names must fit into a Job's outcome
+_MOST_AT_ONCE = 40  # their names must fit into a Job's outcome
 
 
 def expired(backups: Sequence[Backup], policy: Retention, now: datetime) -> list[Backup]:

@@ -46,6 +46,10 @@ def is_name(name: str) -> bool:
     return bool(_NAME.fullmatch(name))
 
 
+def time_of(name: str) -> datetime:
+    return datetime.strptime(name.partition("-")[0], _STAMP).replace(tzinfo=UTC)
+
+
 def read_record(store: Store, key: str, model: type[T]) -> T:
     text = b""
     for chunk in store.read(key):
@@ -146,12 +150,12 @@ class Shelf:
                 self.remove(name)
 
     @contextmanager
-    def holding(self, backup: Backup) -> Iterator[None]:
+    def holding(self, name: str) -> Iterator[None]:
         """Keeps retention away from it, from what it builds on and from the binlogs after it.
 
         A key that may only read can place no hold, and must restore all the same.
         """
-        key = f"{self.path(backup.name)}/{_HOLD}{new_name(datetime.now(UTC))}"
+        key = f"{self.path(name)}/{_HOLD}{new_name(datetime.now(UTC))}"
         with suppress(BackupError):
             self.store.write(key, [b"\n"])
         try:
@@ -163,7 +167,6 @@ class Shelf:
 
 def _is_recent(name: str) -> bool:
     try:
-        made = datetime.strptime(name.partition("-")[0], _STAMP).replace(tzinfo=UTC)
+        return datetime.now(UTC) < time_of(name) + _LONGEST_JOB
     except ValueError:
         return True
-    return datetime.now(UTC) < made + _LONGEST_JOB

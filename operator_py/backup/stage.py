@@ -1,7 +1,6 @@
 """A throwaway server on the Job's scratch volume, with the options of a member and no network."""
 
 import os
-import secrets
 import shutil
 import socket
 import time
@@ -12,6 +11,7 @@ from pathlib import Path
 from operator_py.backup import pod
 from operator_py.backup.members import UNREACHABLE, Login
 from operator_py.backup.tools import Program, Tools
+from operator_py.engines.accounts import one_time_password
 from operator_py.engines.recovery import Toolkit
 from operator_py.engines.session import Session
 
@@ -31,8 +31,7 @@ _OPTIONS = (
 class Stage:
     def __init__(self, tools: Tools, toolkit: Toolkit, data: Path = pod.SCRATCH / "data") -> None:
         self.tools, self.toolkit, self.data = tools, toolkit, data
-        # With a character of each class, in case the owner has loaded a password validator.
-        self.login = Login((f"--socket={_SOCKET}", f"--user={_USER}"), f"Aa1-{secrets.token_hex(14)}")
+        self.login = Login((f"--socket={_SOCKET}", f"--user={_USER}"), one_time_password())
 
     @property
     def buffer_pool(self) -> int:

@@ -1,27 +1,27 @@
-"""A backup Job: choose a member, store its data, write the manifest last, verify, and apply retention."""
+"""Takes one backup: chooses a member, stores its data, and writes the manifest last."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from operator_py.api.quantity import round_bytes
-from operator_py.api.tasks import BackupTask, Outcome
-from operator_py.backup import logical, pod, retention
-from operator_py.backup.archive.chains import Archive
+from operator_py.api.tasks import BackupTask
+from operator_py.backup import logical
 from operator_py.backup.errors import BackupError
-from operator_py.backup.manifest import MANIFEST_NAME, VERIFICATION_NAME, Contents, Manifest, Origin
+from operator_py.backup.manifest import (
+    MANIFEST_NAME,
+    Contents,
+    Manifest,
+    Origin,
+)
 from operator_py.backup.members import Member, Members
 from operator_py.backup.packing import StoredFile, check_key, pack
 from operator_py.backup.physical import METHODS
 from operator_py.backup.progress import counted, say
-from operator_py.backup.shelf import BACKUPS, Backup, Shelf, new_name
+from operator_py.backup.shelf import Backup, Shelf
 from operator_py.backup.stage import Stage
-from operator_py.backup.tools import Tools
-from operator_py.backup.verifying import verify
 from operator_py.engines.dumps import DumpReader
 from operator_py.engines.history import History
-from operator_py.engines.member import BACKUP_USER
 from operator_py.engines.recovery import catalog, loading
 
 _PRIMARY_SECONDS = 120
@@ -36,55 +36,8 @@ class _Taken:
     lsn: int | None = None
 
 
-def back_up(task: BackupTask, tools: Tools) -> Outcome:
-    shelf = Shelf(pod.store_of(task.place), f"{task.server.folder}/{BACKUPS}", pod.keys_of(task.place))
-    members = Members(task.server, BACKUP_USER, pod.ACCOUNTS / "backup-password", pod.TLS / "ca.crt")
-    stage, name = Stage(tools, members.toolkit), new_name(datetime.now(UTC))
-    shelf.names()  # a store that cannot be reached should cost the server nothing
-    # Before as well as after: a store that is full would otherwise stay so, whatever the policy says.
-    removed, _ = _tidy(task, shelf)
-    try:
-        backup = Backup(name, _Taking(task, shelf, members, stage, name).run())
-        verification = verify(stage, shelf, backup) if task.verify else None
-        if verification:
-            shelf.write(name, VERIFICATION_NAME, verification)
-    except BaseException:
-        with suppress(BackupError):
-            shelf.remove(name)
-        raise
-    manifest, (more, trouble) = backup.manifest, _tidy(task, shelf)
-    size = manifest.data.size + manifest.contents.size
-    sentences = [
-        f"Stored {round_bytes(size)} at {shelf.url(name)}.",
-        verification.message if verification else "",
-        trouble,
-    ]
-    return Outcome(
-        message=" ".join(filter(None, sentences)),
-        verified=verification.passed if verification else None,
-        path=shelf.path(name),
-        location=shelf.url(name),
-        gtid=manifest.gtid,
-        member=manifest.origin.member,
-        method=manifest.method,
-        parent=manifest.parent,
-        size=size,
-        removed=removed + more,
-    )
-
-
-def _tidy(task: BackupTask, shelf: Shelf) -> tuple[list[str], str]:
-    """What was removed, and why not more. A key that may not delete must still be able to back up."""
-    if task.retention is None:
-        return [], ""
-    try:
-        return retention.apply(shelf, Archive(shelf.store, task.server.folder), task.retention), ""
-    except BackupError as error:
-        return [], f"Old backups were not removed: {error}"
-
-
 @dataclass(frozen=True)
-class _Taking:
+class Taking:
     task: BackupTask
     shelf: Shelf
     members: Members
@@ -104,14 +57,18 @@ class _Taking:
         objects, disabled = catalog.objects(session, schemas), catalog.disabled_events(primary.session)
         with ExitStack() as stack:
             if parent:
-                stack.enter_context(self.shelf.holding(parent))
+                stack.enter_context(self.shelf.holding(parent.name))
             taken = self._dump(source, schemas) if task.method == "Logical" else self._copy(source, parent)
             self._primary().session.close()
-            # What came or went meanwhile may be in the backup or not.
             session = self.members.member(source.name).session
-            objects &= catalog.objects(session, schemas)
+            gone = objects - catalog.objects(session, schemas)
+            if task.method == "Logical":
+                _check_none_missed(gone, taken)
             contents = Contents(
-                schemas=schemas, objects=sorted(objects), digests=taken.digests, disabled_events=disabled
+                schemas=schemas,
+                objects=sorted(objects - gone),
+                digests=taken.digests,
+                disabled_events=disabled,
             )
             manifest = Manifest(
                 method=task.method,
@@ -132,9 +89,10 @@ class _Taking:
 
     def _primary(self) -> Member:
         primary = self.members.primary(within=_PRIMARY_SECONDS)
-        if loading.is_under_way(primary.session):
+        if loading.is_unfinished(primary.session):
             raise BackupError(
-                f"A restore into {self.task.server.name} is under way; back up when it has ended."
+                f"{self.task.server.name} is half restored, and would make no good backup; "
+                "its condition Healthy gives the way out."
             )
         return primary
 
@@ -205,3 +163,10 @@ class _Taking:
             member=source.name,
             volume=source.volume,
         )
+
+
+def _check_none_missed(gone: set[str], taken: _Taken) -> None:
+    """A dump's snapshot keeps a table's rows, but does not keep the table from being dropped."""
+    for kind, _, name in (each.partition(" ") for each in sorted(gone)):
+        if kind == "table" and name not in taken.digests:
+            raise BackupError(f"The table {name} was dropped or renamed while the dump ran; try again.")

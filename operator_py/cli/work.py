@@ -22,7 +22,7 @@ def work(what: Work) -> None:
     task = os.environ[tasks.TASK_VARIABLE]
     match what:
         case Work.BACKUP:
-            from operator_py.backup.taking import back_up
+            from operator_py.backup.backing_up import back_up
 
             raise typer.Exit(job.run(partial(back_up, tasks.BackupTask.model_validate_json(task))))
         case Work.RESTORE:

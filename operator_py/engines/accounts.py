@@ -1,5 +1,6 @@
 """Root, the application's account and its schema. Made on the primary, from where they replicate."""
 
+import secrets
 from dataclasses import dataclass, field
 
 from operator_py.engines.engine import Engine
@@ -12,6 +13,11 @@ MAX_PASSWORD_BYTES = 256  # MySQL's limit for caching_sha2_password
 
 def is_reserved_user(name: str) -> bool:
     return name.lower() in ("root", "public", "mariadb.sys") or name.lower().startswith(("dba_", "mysql."))
+
+
+def one_time_password() -> str:
+    """With a character of each class, in case the owner has loaded a password validator."""
+    return f"Aa1-{secrets.token_hex(14)}"
 
 
 def fits_a_grant(schema: str) -> bool:

@@ -31,9 +31,10 @@ def _has_table(name: str) -> str:
     WHERE table_schema = 'mysql' AND table_name = '{name}')"""
 
 
+HALF_RESTORED = _has_table(RESTORE_MARK)
 IDENTITY = f"""
     @@report_host AS name, @@report_user AS identity, @@read_only AS read_only, {IS_STOPPING} AS stopping,
-    {_has_table(_LONE_MARK)} AS starts_writable, {_has_table(RESTORE_MARK)} AS half_restored
+    {_has_table(_LONE_MARK)} AS starts_writable, {HALF_RESTORED} AS half_restored
 """
 
 _SERVER_THREADS = ("system user", "event_scheduler", "unauthenticated user", REPLICATION_USER, SHUTDOWN_USER)

@@ -86,7 +86,9 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
         "passwords": passwords.existing(names, spec, found),
         "backup": backups.schedule(subject, spec, found, platform) if spec.backs_up else None,
         "backup_status": backups.status(resource, spec, found.finished_backups),
-        "bootstrap": bootstrap.restore(resource, spec, found) if settings.awaits_data else None,
+        "bootstrap": bootstrap.restore(resource, spec, found)
+        if settings.awaits_data and spec.bootstrap_from
+        else None,
         "found": _found(names, found),
     }
 

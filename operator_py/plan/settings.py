@@ -31,8 +31,10 @@ def accept(
             "set spec.version to it.",
         )
     durability = spec.replication.durability or ("Preferred" if spec.replicas == 2 else "Strict")
-    is_empty = before.awaits_data if before else not _has_data(names, found)
-    awaits_data = is_empty and spec.bootstrap_from is not None and not bootstrap.is_done(resource, found)
+    identity = (before and before.identity) or resource["metadata"]["uid"][:8]
+    is_new = before.awaits_data if before else not _has_data(names, found)
+    is_unused = is_new and not bootstrap.may_have_had_clients(state, identity)
+    awaits_data = is_unused and bootstrap.is_awaited(resource, spec, found)
     settings = Settings(
         version=_supported(names.kind, version),
         replicas=spec.replicas,
@@ -40,7 +42,7 @@ def accept(
         username=spec.username,
         binlog_bytes=binlog_bytes,
         first_start_options=my_cnf.first_start_options,
-        identity=(before and before.identity) or resource["metadata"]["uid"][:8],
+        identity=identity,
         awaits_data=awaits_data,
         archives=spec.archives and not awaits_data,
         **dict(spec.replication) | {"durability": durability},

@@ -89,6 +89,6 @@ class Record(_Stored):
     rebuilt: dict[str, Rebuilt] = {}
     replacement: Replacement | None = None
     last_offer: str = ""
-    """The pod of the last physical restore, so that none is taken twice."""
+    """The pod of the last physical restore, so that its data is not taken twice."""
     accounts: str = ""
     """A fingerprint of the accounts that were last applied. Empty only while no client can have logged in."""

@@ -52,11 +52,16 @@ def carry_on(cluster: Snapshot, primary: Member, replacement: Replacement) -> De
     return do(waiting=waiting)
 
 
+def _is_lost(primary: Member, replacement: Replacement) -> bool:
+    """Without a replica to take over, all we can do is wait and see which data it comes back with."""
+    return primary.silent_for > _SILENCE_SECONDS and bool(replacement.replicas)
+
+
 def _failure(cluster: Snapshot, primary: Member, replacement: Replacement) -> str:
     if primary.seen is None:  # as it is while it starts on the copy
-        return f"{primary.name} stopped answering" if primary.silent_for > _SILENCE_SECONDS else ""
+        return f"{primary.name} stopped answering" if _is_lost(primary, replacement) else ""
     if cluster.serving is None:  # a copy that fails ends the container
-        return f"{primary.name} could not take the data{primary.pod.last_words if primary.pod else ''}"
+        return f"{primary.name} could not take the data"
     if cluster.offer is None or cluster.offer.uid != replacement.offer:
         return "The restore's pod has gone"
     return ""
@@ -64,16 +69,18 @@ def _failure(cluster: Snapshot, primary: Member, replacement: Replacement) -> st
 
 def _give_up(cluster: Snapshot, primary: Member, replacement: Replacement) -> Decision:
     is_asked = primary.pod is not None and bool(primary.pod.rebuild_request)
-    may_yet_succeed = (
-        is_asked or primary.is_stopping or not primary.seen
-    ) and primary.silent_for < _SILENCE_SECONDS
+    may_yet_succeed = (is_asked or primary.is_stopping or not primary.seen) and not _is_lost(
+        primary, replacement
+    )
     if may_yet_succeed or cluster.now < replacement.failed + _WITHDRAWAL_SECONDS:
         return do(waiting=f"{replacement.failure}, so the restore is being called off.")
-    message = f"{replacement.failure}. The server keeps the data that it had."
+    # Only by now has Kubernetes noted how the container ended.
+    cause = primary.pod.last_words if primary.pod and cluster.serving is None else ""
+    message = f"{replacement.failure}{cause}. The server keeps the data that it had."
     if cluster.offer and cluster.offer.uid == replacement.offer:
         return do(Refuse(cluster.offer.pod, message), waiting=message)
     news = News("RestoreCalledOff", message, warning=True)
-    return do(Save(cluster.record.but(replacement=None), news), waiting=message)
+    return do(Save(cluster.record.but(replacement=None, last_offer=""), news), waiting=message)
 
 
 def _appoint(cluster: Snapshot, primary: Member, replacement: Replacement) -> Save:

@@ -109,6 +109,6 @@ def test_only_this_servers_own_files_are_removed(shelf, tmp_path):
 def test_a_backup_that_is_being_restored_stays(shelf):
     put(shelf, 1)
     put(shelf, 2)
-    with shelf.holding(backup(1)):
+    with shelf.holding(name(1)):
         assert tidy(shelf) == []
     assert tidy(shelf) == [name(1)]

@@ -258,3 +258,13 @@ def test_only_a_server_without_data_waits_for_its_bootstrap():
     assert (
         plan(spec | {"version": "11.8"}, objects={(CLAIM, "data-db-0"): claim("10Gi")})["bootstrap"] is None
     )
+
+
+@pytest.mark.parametrize(("identity", "waits"), [("u", False), ("of an earlier server", True)])
+def test_a_bootstrap_is_dropped_once_the_volumes_turn_out_to_have_data(identity, waits):
+    spec = {"bootstrapFrom": {"backupRef": {"name": "b"}}}
+    objects = left_by(spec)
+    objects[CONFIG_MAP, "db-state"]["data"]["record.json"] = json.dumps(
+        {"identity": identity, "accounts": "unknown"}
+    )
+    assert plan(spec, objects=objects)["settings"]["awaitsData"] == waits

@@ -74,7 +74,7 @@ def test_a_copy_that_fails_is_withdrawn_and_its_cause_is_passed_on(copying):
     assert refusal == Refuse(
         OFFER.pod, "db-0 could not take the data: No space left. The server keeps the data that it had."
     )
-    assert saved(replace(later(cluster, 60), offer=None)) == healthy().record.but(last_offer="offer")
+    assert saved(replace(later(cluster, 60), offer=None)) == healthy().record
 
 
 def test_a_copy_that_succeeds_as_its_restore_is_deleted_still_counts(copying):

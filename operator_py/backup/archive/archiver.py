@@ -21,8 +21,7 @@ from operator_py.backup.shelf import BACKUPS, Backup, Shelf
 from operator_py.engines import ENGINES, member
 from operator_py.engines.history import History
 from operator_py.engines.recovery import catalog
-from operator_py.engines.recovery.stream import BINLOG_UNAVAILABLE, BinlogStream
-from operator_py.engines.session import SqlError
+from operator_py.engines.recovery.stream import BinlogStream
 
 PERIOD_SECONDS = 10.0
 
@@ -76,21 +75,24 @@ class _Attempt:
         self._listed = time.monotonic()
         self._backups: dict[str, Backup] = {}
         self._earliest: datetime | None = None
+        self._caught_up = self._chain.until()
 
     def run(self) -> None:
-        try:
-            if self._toolkit.executed(self._primary.session).contains(self._position()):
-                self._follow()
-        except SqlError as error:
-            if error.code != BINLOG_UNAVAILABLE:
-                raise
-            # The primary may be a fresh copy, and lack binlogs that an older member still has.
-            if any(map(self._catch_up_from, self._members.replicas(self._primary))):
-                return
+        if self._can_go_on(self._primary):
+            self._follow()
+        # The primary may be a fresh copy, and lack binlogs that an older member still has.
+        if any(map(self._catch_up_from, self._members.replicas(self._primary))):
+            return
         say(f"{self._primary.name} cannot go on from {self._position()}, so a new chain begins.")
         self._chain, self._backups, self._earliest = self._archive.begin(), {}, None
+        self._caught_up = None
         self._report(earliest=None)
         self._follow()
+
+    def _can_go_on(self, source: Member) -> bool:
+        position, toolkit = self._position(), self._toolkit
+        has_it = toolkit.executed(source.session).contains(position)
+        return has_it and position.reaches(toolkit.purged(source.session))
 
     def _position(self) -> History:
         if self._chain.numbers:
@@ -104,20 +106,17 @@ class _Attempt:
             while True:
                 due = time.monotonic() + PERIOD_SECONDS
                 now = catalog.now(self._primary.session)
+                self._confirm_route()
                 if not self._copy(stream, self._primary, until=now):
                     self._chain.note_quiet(stream.position, now)
+                self._caught_up = now
                 self._report(gtid=str(stream.position), caught_up=now, earliest=self._window(), error="")
                 stream.rest(due - time.monotonic() - 1)
 
     def _catch_up_from(self, replica: Member) -> bool:
         with ExitStack() as stack:
             stack.callback(replica.session.close)
-            try:
-                return self._copy(self._stream(replica, stack), replica, until=None)
-            except SqlError as error:
-                if error.code != BINLOG_UNAVAILABLE:
-                    raise
-                return False
+            return self._can_go_on(replica) and self._copy(self._stream(replica, stack), replica, until=None)
 
     def _stream(self, source: Member, stack: ExitStack) -> BinlogStream:
         """By the same way as its controlling session, since a new pod's own name may not resolve yet."""
@@ -139,7 +138,13 @@ class _Attempt:
             self._confirm()
             reached = None if stream.has_news(mark) else until
             self._chain.append(
-                Segment(before=str(before), after=str(stream.position), until=reached, file=file)
+                Segment(
+                    before=str(before),
+                    after=str(stream.position),
+                    since=self._caught_up,
+                    until=reached,
+                    file=file,
+                )
             )
             self._report(gtid=str(stream.position))
             has_copied = True
@@ -151,17 +156,29 @@ class _Attempt:
         if not member.is_writable(self._primary.session):
             raise BackupError(f"{self._primary.name} is no longer the primary.")
 
+    def _confirm_route(self) -> None:
+        """A primary that is cut off does not know that it was replaced, and would seem merely quiet."""
+        try:
+            found = self._members.primary(within=0)
+        except BackupError:  # it may have no connection to spare, which is no reason to stop
+            return
+        found.session.close()
+        if found.name != self._primary.name:
+            raise BackupError(f"{self._primary.name} is no longer the primary.")
+
     def _window(self) -> datetime | None:
         """Worked out anew when the backups change, and now and then in case files were removed by hand."""
         names = self._shelf.names()
         is_due = time.monotonic() > self._listed + _RELISTING_SECONDS
-        backups = {name: self._backups[name] for name in names[:-1] if name in self._backups and not is_due}
-        for name in set(names) - backups.keys():  # the newest too, as it may still be waiting for its verdict
+        # The newest, and one that has not passed its verification, may still change.
+        settled = {name: each for name, each in self._backups.items() if each.verified is not False}
+        backups = {name: settled[name] for name in names[:-1] if name in settled and not is_due}
+        for name in set(names) - backups.keys():
             with suppress(MissingError, DamageError):
                 backups[name] = self._shelf.get(name)
-        if is_due or backups != self._backups or (backups and self._earliest is None):
-            if is_due or backups != self._backups:
-                self._chain, self._listed = Chain(self._store, self._chain.folder), time.monotonic()
+        if has_changed := is_due or backups != self._backups:
+            self._chain, self._listed = Chain(self._store, self._chain.folder), time.monotonic()
+        if has_changed or self._earliest is None:
             self._backups = backups
             self._earliest = route.earliest([backups[name] for name in sorted(backups)], self._chain)
         return self._earliest

@@ -12,14 +12,14 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from operator_py.backup.encryption import Keys
 from operator_py.backup.errors import MissingError
 from operator_py.backup.manifest import Stored
 from operator_py.backup.packing import StoredFile, pack, unpack
-from operator_py.backup.shelf import is_name, new_name, read_record
+from operator_py.backup.shelf import is_name, new_name, read_record, time_of
 from operator_py.backup.stores.store import Store
 from operator_py.engines.history import History
 
@@ -33,6 +33,8 @@ class Segment(Stored):
     format: Literal[1] = 1
     before: str
     after: str
+    since: datetime | None = None
+    """Nothing in it had been committed by this time."""
     until: datetime | None = None
     """All that was committed by this time is in `after`. None if the archiver had not caught up."""
     file: StoredFile
@@ -69,12 +71,16 @@ class Chain:
     def note_quiet(self, after: History, until: datetime) -> None:
         self.store.write(f"{self.folder}/{_QUIET_NAME}", [Quiet(after=str(after), until=until).to_bytes()])
 
-    def quiet_until(self, last: Segment) -> datetime | None:
+    def until(self) -> datetime | None:
+        """How far it is known to be complete."""
+        if not self.numbers:
+            return None
+        last = self.segment(self.numbers[-1])
         with suppress(MissingError):
             quiet = read_record(self.store, f"{self.folder}/{_QUIET_NAME}", Quiet)
             if History.parse(last.after).contains(History.parse(quiet.after)):
                 return max(quiet.until, last.until or quiet.until)
-        return last.until
+        return last.until or last.since
 
     def after(self, base: History) -> list[int] | None:
         """The segments from the one that a backup ends in. None if the chain does not pass through it."""
@@ -124,7 +130,13 @@ class Archive:
         return [chain for name in names if (chain := Chain(self.store, f"{self.folder}/{name}")).numbers]
 
     def begin(self) -> Chain:
-        return Chain(self.store, f"{self.folder}/{new_name(datetime.now(UTC))}")
+        """Its name sorts last, whatever the clock says."""
+        taken = [
+            time_of(name) + timedelta(seconds=1)
+            for name in self.store.list(self.folder).folders
+            if is_name(name)
+        ]
+        return Chain(self.store, f"{self.folder}/{new_name(max([datetime.now(UTC), *taken]))}")
 
     def keep_for(self, bases: Sequence[History]) -> None:
         """Removes what none of these backups leads into. The last chain keeps its end, to go on from."""

@@ -40,6 +40,12 @@ class Route:
     until: datetime | None = None
     """How far the chain is known to be complete."""
 
+    @property
+    def end(self) -> History:
+        if self.chain is None:
+            return self.base.manifest.history
+        return History.parse(self.chain.segment(self.numbers[-1]).after)
+
     def events(self, selection: Selection, keys: Keys | None) -> Iterator[Chosen]:
         assert self.chain, "a route without a chain has nothing to replay"
         for number in self.numbers:
@@ -50,6 +56,8 @@ class Route:
                 raise BackupError(
                     f"The archive has a gap before segment {number}, after {selection.position}."
                 )
+            if selection.time and segment.since and segment.since >= selection.time:
+                return  # whatever its own times say: MariaDB's are those at which statements began
             is_before = bool(selection.time and segment.until and segment.until <= selection.time)
             yield from selection.of_file(self.chain.content(segment, keys), is_before_time=is_before)
 
@@ -71,20 +79,35 @@ def find(candidates: Sequence[Backup], chains: Sequence[Chain], target: Target) 
         raise BackupError(
             f"{target} is before the oldest backup to use, of {in_words(oldest.moment)} at {oldest.gtid}."
         )
+    if not target:
+        return _to_the_end(starts[0], chains)
     ends: list[Route] = []
     for base in starts:
         if target.gtid and base.manifest.history.contains(target.gtid):
             return Route(base)
-        for chain in chains if target else reversed(chains):
-            if numbers := chain.after(base.manifest.history):
-                last = chain.segment(numbers[-1])
-                route = Route(base, chain, numbers, chain.quiet_until(last))
-                if _arrives(route, History.parse(last.after), target):
-                    return route
-                ends.append(route)
-        if not target:
-            return Route(base)
+        for route in _routes(base, chains):
+            if _arrives(route, target):
+                return route
+            ends.append(route)
     raise BackupError(f"{target} cannot be reached: {_why_not(ends)}.")
+
+
+def _routes(base: Backup, chains: Sequence[Chain]) -> Iterator[Route]:
+    for chain in chains:
+        if numbers := chain.after(base.manifest.history):
+            yield Route(base, chain, numbers, chain.until())
+
+
+def _to_the_end(base: Backup, chains: Sequence[Chain]) -> Route:
+    """Never short of it in silence."""
+    route = next(_routes(base, chains[::-1]), Route(base))
+    reached, end = route.until or base.manifest.moment, chains[-1].until() if chains else None
+    if end and end > reached and route.chain is not chains[-1]:
+        raise BackupError(
+            f"The archive goes on to {in_words(end)}, but its history was broken, and no backup leads past "
+            f"{in_words(reached)}; to accept that, give a target or the path of a backup."
+        )
+    return route
 
 
 def earliest(backups: Sequence[Backup], chain: Chain) -> datetime | None:
@@ -95,16 +118,15 @@ def earliest(backups: Sequence[Backup], chain: Chain) -> datetime | None:
     return None
 
 
-def _arrives(route: Route, end: History, target: Target) -> bool:
+def _arrives(route: Route, target: Target) -> bool:
     if target.time:
         return route.until is not None and route.until >= target.time
-    return target.gtid is None or end.contains(target.gtid)
+    return target.gtid is not None and route.end.contains(target.gtid)
 
 
 def _why_not(ends: Sequence[Route]) -> str:
     if not ends:
         return "no archived binlogs follow on from the backup; they need backupPolicy.archiveBinlogs"
     route = max(ends, key=lambda route: route.until or route.base.manifest.moment)
-    assert route.chain, "it has an end"
     when = f"{in_words(route.until)}, at " if route.until else ""
-    return f"the archive ends at {when}{route.chain.segment(route.numbers[-1]).after}"
+    return f"the archive ends at {when}{route.end}"

@@ -1,19 +1,13 @@
 """Picks from binlog files the transactions that lie between a backup and a target."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
 from operator_py.backup.errors import BackupError, DamageError
 from operator_py.engines.history import History
-from operator_py.engines.recovery import events
-
-_ABOUT_ACCOUNTS = re.compile(
-    rb"\s*(GRANT|REVOKE|SET\s+(PASSWORD|DEFAULT\s+ROLE)|(CREATE(\s+OR\s+REPLACE)?|ALTER|DROP|RENAME)\s+(USER|ROLE))\b",
-    re.IGNORECASE,
-)
+from operator_py.engines.recovery import events, statements
 
 
 class Chosen(NamedTuple):
@@ -32,6 +26,8 @@ class Selection:
     """A dump has no accounts, so statements about them could only fail."""
     is_done: bool = False
     last_time: float | None = None
+    switched: dict[str, bool] = field(default_factory=dict)
+    """Scheduled events that were enabled or disabled on the way. The applier does not tell the two apart."""
 
     def __post_init__(self) -> None:
         self.is_done = self.gtid is not None and self.position.reaches(self.gtid)
@@ -51,14 +47,18 @@ class Selection:
                     beginning = events.beginning(event)
                     is_wanted = self._wants(beginning, is_before_time)
                     held = Chosen(event, beginning.gtid)
-                elif is_wanted:
-                    if held and self.without_accounts and _is_about_accounts(event):
-                        is_wanted = False
-                        continue
+                elif is_wanted and (is_wanted := kind != events.QUERY or self._takes(event)):
                     yield from [held, Chosen(event)] if held else [Chosen(event)]
                     held = None
         except ValueError as error:
             raise DamageError(f"A stored binlog cannot be read: {error}.") from error
+
+    def _takes(self, query: bytes) -> bool:
+        schema, text = events.statement(query)
+        if text.startswith("BEGIN"):
+            return True
+        self.switched |= statements.event_switch(schema, text)
+        return not (self.without_accounts and statements.is_about_accounts(text))
 
     def _wants(self, beginning: events.Beginning, is_before_time: bool) -> bool:
         if self.is_done or self.position.reaches(beginning.gtid):
@@ -75,7 +75,3 @@ class Selection:
                 )
             self.is_done = True
         return True
-
-
-def _is_about_accounts(event: bytes) -> bool:
-    return events.kind(event) == events.QUERY and bool(_ABOUT_ACCOUNTS.match(events.statement(event)))

@@ -1,16 +1,16 @@
 """The server that is restored into, and loading SQL through its primary."""
 
-import secrets
 import time
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 
 from operator_py.api.quantity import round_bytes
 from operator_py.api.tasks import RestoreTask
 from operator_py.backup import logical, pod
 from operator_py.backup.errors import BackupError
 from operator_py.backup.job import FAILURES, Stopped, explain
-from operator_py.backup.members import UNREACHABLE, Members
+from operator_py.backup.members import UNREACHABLE, Login, Member, Members
 from operator_py.backup.progress import say
 from operator_py.backup.restore.sources import Dump
 from operator_py.backup.tools import Tools
@@ -18,9 +18,12 @@ from operator_py.engines import ENGINES
 from operator_py.engines.history import History
 from operator_py.engines.member import OPERATOR_USER
 from operator_py.engines.recovery import catalog, loading
+from operator_py.engines.session import Session
 
 _PRIMARY_SECONDS = 600
 _ABSENT_SECONDS = 120
+_STUCK_SECONDS = 3600
+_GLANCE_SECONDS = 15
 _LONGEST_STATEMENT = 3600  # dropping a large schema
 
 
@@ -43,21 +46,39 @@ class Destination:
                 f"The backup holds about {round_bytes(data_bytes)}, and the volumes of {server.name} have "
                 f"{round_bytes(server.volume_bytes)}; use a server with a larger storage.size."
             )
-        with closing(self.members.primary(within=_PRIMARY_SECONDS).session) as session:
-            occupied = catalog.occupied(session, catalog.schemas(session) if schemas is None else schemas)
-        if occupied and not self.task.overwrite:
+        with closing(self.primary().session) as session:
+            self.check_may_replace(session, schemas)
+
+    def check_may_replace(self, session: Session, schemas: Sequence[str] | None) -> None:
+        if self.task.overwrite:
+            return
+        if occupied := catalog.occupied(session, catalog.schemas(session) if schemas is None else schemas):
             raise BackupError(
-                f"{server.name} has data in {', '.join(occupied[:10])}; to replace it, set overwrite: true."
+                f"{self.task.server.name} has data in {', '.join(occupied[:10])}; "
+                "to replace it, set overwrite: true."
             )
+
+    def primary(self) -> Member:
+        return self.members.primary(within=_PRIMARY_SECONDS)
 
     def load(self, tools: Tools, dump: Dump) -> list[str]:
         """Returns what the owner should know."""
-        primary = self.members.primary(within=_PRIMARY_SECONDS)
-        session, toolkit, password = primary.session, self.members.toolkit, f"Aa1-{secrets.token_hex(14)}"
-        if not loading.take_turn(session):
-            raise BackupError(f"Another restore into {self.task.server.name} is under way.")
-        self.check(dump.schemas)
-        loading.admit_loader(ENGINES[self.task.server.kind], toolkit, session, dump.schemas, password)
+        primary, toolkit = self.primary(), self.members.toolkit
+        with closing(primary.session) as session:
+            if not loading.take_turn(session):
+                raise BackupError(f"Another restore into {self.task.server.name} is under way.")
+            self.check_may_replace(session, dump.schemas)
+            with loading.loader(ENGINES[self.task.server.kind], toolkit, session, dump.schemas) as password:
+                self._replace(
+                    tools, dump, session, self.members.login(primary.host, loading.LOADER.name, password)
+                )
+            notes = [f"Left out: {', '.join(dump.left_out)}."] if dump.left_out else []
+            if definers := ", ".join(map(str, catalog.missing_definers(session, dump.schemas))):
+                notes.append(f"Some objects will not work until their definers exist: {definers}.")
+            loaded = toolkit.executed(session)
+        return notes + self.await_members(loaded)
+
+    def _replace(self, tools: Tools, dump: Dump, session: Session, login: Login) -> None:
         occupied = catalog.occupied(session, dump.schemas)
         drop = dump.schemas if dump.is_whole else [name for name in dump.created if name not in occupied]
         try:
@@ -68,8 +89,8 @@ class Destination:
             )
             logical.load(
                 tools,
-                toolkit,
-                self.members.login(primary.host, loading.LOADER.name, password),
+                self.members.toolkit,
+                login,
                 dump.chunks(),
                 schema=dump.default_schema,
                 meanwhile=lambda: catalog.now(session),  # fails if the primary is lost
@@ -78,35 +99,31 @@ class Destination:
                 catalog.wake_events(session, dump.schemas, disabled=dump.disabled_events)
             loading.end(session)
         except (*FAILURES, Stopped) as error:
+            cause = explain(error).rstrip(".")
             raise BackupError(
-                f"{explain(error).rstrip('.')}. "
-                "The data is half restored; restore again with overwrite: true."
+                f"{cause}. The data is half restored; restore again with overwrite: true."
             ) from error
-        finally:
-            with suppress(*UNREACHABLE):
-                loading.lock_loader(session)
-        notes = [f"Left out: {', '.join(dump.left_out)}."] if dump.left_out else []
-        if definers := catalog.missing_definers(session, dump.schemas):
-            notes.append(
-                f"Some objects will not work until their definers exist: {', '.join(map(str, definers))}."
-            )
-        return notes + self.await_members(toolkit.executed(session))
+
+    @contextmanager
+    def glance(self, name: str) -> Iterator[Session]:
+        with closing(replace(self.members, timeout=_GLANCE_SECONDS).member(name).session) as session:
+            yield session
 
     def await_members(self, wanted: History) -> list[str]:
-        """For as long as they answer. One that is away catches up when it is back."""
+        """Replication brings the data to a member that is away or stuck, once it is mended."""
         say("Waiting for every member to have the data.")
         heard = dict.fromkeys(self.members.names, time.monotonic())
-        absent = []
+        moved, behind = dict.fromkeys(heard, (History(), time.monotonic())), []
         while heard:
             for name in list(heard):
-                try:
-                    with closing(self.members.member(name).session) as session:
-                        heard[name] = time.monotonic()
-                        if self.members.toolkit.executed(session).contains(wanted):
-                            del heard[name]
-                except UNREACHABLE:
-                    if time.monotonic() > heard[name] + _ABSENT_SECONDS:
-                        absent.append(f"{name} does not answer, and gets the data when it is back.")
-                        del heard[name]
+                with suppress(*UNREACHABLE), self.glance(name) as session:
+                    executed, heard[name] = self.members.toolkit.executed(session), time.monotonic()
+                    if executed != moved[name][0]:
+                        moved[name] = executed, heard[name]
+                if moved[name][0].contains(wanted):
+                    del heard[name]
+                elif time.monotonic() > min(heard[name] + _ABSENT_SECONDS, moved[name][1] + _STUCK_SECONDS):
+                    behind.append(f"{name} does not have it yet; the server's status says why.")
+                    del heard[name]
             time.sleep(0.3 if heard else 0)
-        return absent
+        return behind

@@ -20,8 +20,6 @@ from operator_py.engines.history import History
 from operator_py.engines.recovery import loading
 from operator_py.engines.session import Session
 
-_PRIMARY_SECONDS = 600
-
 
 def hand_over(tools: Tools, destination: Destination) -> list[str]:
     """Returns what the owner should know."""
@@ -43,7 +41,7 @@ def hand_over(tools: Tools, destination: Destination) -> list[str]:
             pod.OFFERING.unlink()
         donor.signal("TERM")
     notes = destination.await_members(restored)
-    destination.members.primary(within=_PRIMARY_SECONDS).session.close()
+    destination.primary().session.close()
     return notes
 
 
@@ -58,7 +56,7 @@ def _await_start(destination: Destination, donor: Program) -> Session:
 def _make_ours(destination: Destination, session: Session) -> History:
     """Gives the data the destination's passwords, in transactions that begin a history of their own."""
     engine, toolkit = ENGINES[destination.task.server.kind], destination.members.toolkit
-    with closing(destination.members.primary(within=_PRIMARY_SECONDS).session) as primary:
+    with closing(destination.primary().session) as primary:
         replaced = toolkit.executed(primary)
     session.run("SET SESSION sql_log_bin = 0")
     engine.open_for_writes(session)
@@ -85,7 +83,8 @@ def _await_copy(destination: Destination, donor: Program, restored: History) -> 
         if donor.has_ended:
             raise donor.failure()
         for name in members.names:
-            with suppress(*UNREACHABLE), closing(members.member(name).session) as session:
+            with suppress(*UNREACHABLE), destination.glance(name) as session:
                 if members.toolkit.executed(session).contains(restored):
                     return
+                destination.check_may_replace(session, None)  # clients write until the primary is closed
         time.sleep(0.5)

@@ -15,7 +15,7 @@ from operator_py.backup.archive.replay import replay
 from operator_py.backup.archive.route import Route, Target
 from operator_py.backup.archive.selection import Selection
 from operator_py.backup.errors import BackupError
-from operator_py.backup.manifest import Contents, Manifest
+from operator_py.backup.manifest import Manifest
 from operator_py.backup.packing import check_key
 from operator_py.backup.restore import sources
 from operator_py.backup.restore.destination import Destination
@@ -42,7 +42,7 @@ def restore(task: RestoreTask, tools: Tools) -> Outcome:
     check_kind(found.candidates[-1].manifest, task)
     way = _route(found, target)
     check_version(way.base.manifest, task)
-    with found.shelf.holding(way.base):
+    with found.shelf.holding(way.base.name):
         return _recover(destination, tools, found.shelf, way, target)
 
 
@@ -125,7 +125,9 @@ def _recover(destination: Destination, tools: Tools, shelf: Shelf, way: Route, t
         if way.chain:
             ignoring = ["--replicate-wild-ignore-table=mysql.%"] if is_logical else []
             replay(stage, way.events(selection, shelf.keys), *ignoring)
-        notes = _deliver(destination, stage, contents, replaces_all=replaces_all)
+        enabled = dict.fromkeys(contents.disabled_events, False) | selection.switched
+        disabled = [name for name in enabled if not enabled[name]]
+        notes = _deliver(destination, stage, disabled, replaces_all=replaces_all)
     if target or selection.last_time is None:
         reached = f"to {target}" if target else f"as of {route.in_words(manifest.moment)}"
     else:
@@ -136,17 +138,15 @@ def _recover(destination: Destination, tools: Tools, shelf: Shelf, way: Route, t
     )
 
 
-def _deliver(destination: Destination, stage: Stage, contents: Contents, *, replaces_all: bool) -> list[str]:
+def _deliver(destination: Destination, stage: Stage, disabled: list[str], *, replaces_all: bool) -> list[str]:
     with stage.running() as session:
         if replaces_all:
-            catalog.wake_events(session, catalog.schemas(session), disabled=contents.disabled_events)
+            catalog.wake_events(session, catalog.schemas(session), disabled=disabled)
             dump = None
         else:
             schemas = sources.schemas_of(session, destination.task, "The restored data")
             logical.stand_in_for_definers(session, schemas)
-            dump = sources.of_server(
-                stage.tools, stage.toolkit, stage.login, session, schemas, contents.disabled_events
-            )
+            dump = sources.of_server(stage.tools, stage.toolkit, stage.login, session, schemas, disabled)
     return destination.load(stage.tools, dump) if dump else hand_over(stage.tools, destination)
 
 

@@ -1,10 +1,9 @@
 """What a server holds, in words that both engines take."""
 
-import secrets
 from collections.abc import Collection
 from datetime import UTC, datetime
 
-from operator_py.engines.accounts import RESERVED_SCHEMAS
+from operator_py.engines.accounts import RESERVED_SCHEMAS, one_time_password
 from operator_py.engines.quoting import Account, identifier
 from operator_py.engines.session import Row, Session
 
@@ -88,7 +87,7 @@ def missing_definers(session: Session, within: Collection[str]) -> list[Account]
 
 
 def create_locked(session: Session, account: Account) -> None:
-    password = f"Aa1-{secrets.token_hex(14)}"
+    password = one_time_password()
     session.run(
         f"CREATE USER {account} IDENTIFIED BY '{password}' ACCOUNT LOCK", f"GRANT ALL ON *.* TO {account}"
     )

@@ -65,10 +65,12 @@ def beginning(event: bytes) -> Beginning:
     return Beginning(History(((str(UUID(bytes=uuid)), number, number),)), microseconds / 1e6)
 
 
-def statement(event: bytes) -> bytes:
-    """The text of a QUERY event, and perhaps its checksum."""
+def statement(event: bytes) -> tuple[str, str]:
+    """The schema of a QUERY event, and the start of its text. A short one may end in its checksum."""
     schema_length, variables_length = struct.unpack_from("<8xB2xH", event, _HEADER.size)
-    return event[_HEADER.size + 13 + variables_length + schema_length + 1 :]
+    start = _HEADER.size + 13 + variables_length
+    schema, text = event[start : start + schema_length], event[start + schema_length + 1 :][:4096]
+    return schema.decode(errors="replace"), text.decode(errors="replace")
 
 
 def split(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -1,12 +1,14 @@
 """What a restore does on a live primary before and after a dump is loaded. All of it replicates."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 
+from operator_py.engines.accounts import one_time_password
 from operator_py.engines.engine import Engine
-from operator_py.engines.member import RESTORE_MARK
+from operator_py.engines.member import HALF_RESTORED, RESTORE_MARK
 from operator_py.engines.quoting import Account, identifier
 from operator_py.engines.recovery.toolkit import Toolkit
-from operator_py.engines.session import Session
+from operator_py.engines.session import Session, SqlError
 
 LOADER = Account("dba_restore")
 """Has rights on the restored schemas only, so no dump can touch accounts or escape the binlog."""
@@ -14,17 +16,18 @@ LOADER = Account("dba_restore")
 _LOCK = "'dba.restore'"
 
 
-def is_under_way(session: Session) -> bool:
-    return bool(session.value(f"SELECT IS_USED_LOCK({_LOCK}) IS NOT NULL"))
+def is_unfinished(session: Session) -> bool:
+    return bool(session.value(f"SELECT {HALF_RESTORED}"))
 
 
 def take_turn(session: Session) -> bool:
     return bool(session.value(f"SELECT GET_LOCK({_LOCK}, 5)"))
 
 
-def admit_loader(
-    engine: Engine, toolkit: Toolkit, session: Session, schemas: Collection[str], password: str
-) -> None:
+@contextmanager
+def loader(engine: Engine, toolkit: Toolkit, session: Session, schemas: Collection[str]) -> Iterator[str]:
+    """Lets the loader in, and yields its password."""
+    password, packet = one_time_password(), session.value("SELECT @@global.max_allowed_packet")
     # Views and routines may read other schemas.
     privileges = ["SELECT", "SHOW VIEW", "EXECUTE", *toolkit.loader_privileges(session)]
     if not session.value("SELECT @@log_bin_trust_function_creators"):
@@ -37,11 +40,13 @@ def admit_loader(
     )
     for schema in schemas:
         engine.grant_schema(session, LOADER, schema)
-
-
-def lock_loader(session: Session) -> None:
-    """It is not dropped: it is the definer of whatever a dump made without naming one."""
-    session.run(f"ALTER USER {LOADER} ACCOUNT LOCK")
+    try:
+        session.run("SET GLOBAL max_allowed_packet = 1073741824")  # as text, a row may be twice its size
+        yield password
+    finally:
+        # It is not dropped: it is the definer of whatever a dump made without naming one.
+        with suppress(SqlError):
+            session.run(f"SET GLOBAL max_allowed_packet = {packet:d}", f"ALTER USER {LOADER} ACCOUNT LOCK")
 
 
 def begin(session: Session, *, drop: Collection[str], create: Collection[str]) -> None:

@@ -8,13 +8,12 @@ from typing import Literal
 from operator_py.engines import binlogs
 from operator_py.engines.history import History
 from operator_py.engines.quoting import literal
-from operator_py.engines.recovery.toolkit import Mark, file_number
+from operator_py.engines.recovery.toolkit import Mark, file_number, reader_id
 from operator_py.engines.session import Session
 
 _COM_BINLOG_DUMP = 0x12
 _WITH_STATEMENT_TEXT = 2
 _KNOWS_GTIDS = 4
-_READER_ID = 2**31 - 1
 
 # More than a server can commit between the look at its history and its being closed for writes.
 _RESTORE_GAP = 100_000_000
@@ -66,7 +65,7 @@ class MariaDBToolkit:
             @mariadb_slave_capability = {_KNOWS_GTIDS}, @slave_gtid_strict_mode = 1,
             @slave_connect_state = {literal(str(after.position()))}"""
         )
-        session.command(_COM_BINLOG_DUMP, struct.pack("<IHI", 4, _WITH_STATEMENT_TEXT, _READER_ID))
+        session.command(_COM_BINLOG_DUMP, struct.pack("<IHI", 4, _WITH_STATEMENT_TEXT, reader_id()))
 
     def replay(self, session: Session, relay_log: Path) -> None:
         session.run(

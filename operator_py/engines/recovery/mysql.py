@@ -11,12 +11,11 @@ from operator_py.engines.engine import Upstream
 from operator_py.engines.history import History
 from operator_py.engines.member import CA_FILE
 from operator_py.engines.quoting import Account, literal
-from operator_py.engines.recovery.toolkit import Mark
+from operator_py.engines.recovery.toolkit import Mark, reader_id
 from operator_py.engines.session import Session
 
 _COM_BINLOG_DUMP_GTID = 0x1E
 _THROUGH_GTID = 4
-_READER_ID = 2**31 - 1
 _FOR_ANY_DEFINER = {"SET_ANY_DEFINER", "ALLOW_NONEXISTENT_DEFINER"}
 
 
@@ -55,7 +54,7 @@ class MySQLToolkit:
             f"SET @source_binlog_checksum = @@global.binlog_checksum, @source_heartbeat_period = {10**9}"
         )
         known = encode(after)
-        head = struct.pack("<HIIQI", _THROUGH_GTID, _READER_ID, 0, 4, len(known))
+        head = struct.pack("<HIIQI", _THROUGH_GTID, reader_id(), 0, 4, len(known))
         session.command(_COM_BINLOG_DUMP_GTID, head + known)
 
     def replay(self, session: Session, relay_log: Path) -> None:

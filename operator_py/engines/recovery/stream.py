@@ -8,9 +8,6 @@ from operator_py.engines.recovery import events
 from operator_py.engines.recovery.toolkit import Coordinates, Mark, Toolkit
 from operator_py.engines.session import Session
 
-BINLOG_UNAVAILABLE = 1236
-"""The member lacks transactions that were asked for, or does not know the position."""
-
 _CHUNK = 1 << 20
 
 

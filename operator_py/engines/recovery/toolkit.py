@@ -1,5 +1,6 @@
 """An engine's programs, and the statements that only backups and restores use."""
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +23,11 @@ class Mark:
 
 def file_number(name: str) -> int:
     return int(name.rpartition(".")[2])
+
+
+def reader_id() -> int:
+    """A server ends the stream of an earlier reader with the same id."""
+    return 2**30 + secrets.randbelow(2**30)
 
 
 class Toolkit(Protocol):

@@ -6,7 +6,7 @@ from operator_py.api.backup import BackupPolicy, BackupSpec
 from operator_py.api.kinds import BACKUP
 from operator_py.api.names import FINISHED_LABEL, JOB_ANNOTATION, SPEC_ANNOTATION
 from operator_py.api.stores import BackupVolume
-from operator_py.api.tasks import BackupTask
+from operator_py.api.tasks import BackupTask, Outcome
 from operator_py.kube.objects import CLAIM, Object, dig
 from operator_py.plan import volumes, work
 from operator_py.plan.platform import Platform
@@ -70,16 +70,14 @@ def for_scheduled(job: Object, namespace: Namespace) -> Object:
     }
 
 
-def outdated(resource: Object, removed: list[str], namespace: Namespace) -> dict[str, list[str]]:
+def outdated(resource: Object, outcome: Outcome | None, namespace: Namespace) -> dict[str, list[str]]:
     """Backups whose files retention has removed, and old failures.
 
     One that somebody made is marked and not deleted, or their GitOps tool would make it again.
     """
     others = namespace.find(BACKUP.kind, f"{FINISHED_LABEL}={finished_label(resource)}")
-    folder = dig(resource, "status.location", "").rpartition("/")[0]
-    gone = [
-        each for each in others if dig(each, "status.location") in {f"{folder}/{name}" for name in removed}
-    ]
+    removed = {f"{outcome.shelf}/{name}" for name in outcome.removed} if outcome else set()
+    gone = [each for each in others if dig(each, "status.location") in removed]
     failed = [each for each in others if _is_scheduled(each) and dig(each, "status.phase") == "Failed"]
     failed.sort(key=lambda each: dig(each, "status.completionTime", ""), reverse=True)
     return {

@@ -8,8 +8,9 @@ from operator_py.api.names import COMPONENT_LABEL, COPY_PORT, INSTANCE_LABEL, RE
 from operator_py.api.restore import RestoreSpec
 from operator_py.api.tasks import Place, RestoreTask, Server
 from operator_py.kube.conditions import find
-from operator_py.kube.objects import CLAIM, JOB, SERVICE, Object, dig
+from operator_py.kube.objects import CLAIM, CONFIG_MAP, JOB, SERVICE, Object, dig
 from operator_py.plan import work
+from operator_py.plan.bootstrap import may_have_had_clients
 from operator_py.plan.platform import Platform
 from operator_py.plan.refusal import RefusalError
 from operator_py.plan.runs.reading import Namespace, NotYetError, server_named
@@ -24,7 +25,14 @@ def start(resource: Object, namespace: Namespace, platform: Platform) -> Object:
     server, subject = server_named(namespace, spec.server_ref.name)
     names, policy = subject.names, read(server)[1].backup_policy
     owners = [owner["uid"] for owner in dig(resource, "metadata.ownerReferences", [])]
-    is_bootstrap = subject.settings.awaits_data and server["metadata"]["uid"] in owners
+    is_bootstrap = server["metadata"]["uid"] in owners
+    state = dig(namespace.get(CONFIG_MAP, names.of("state")), "data", {})
+    if is_bootstrap and (
+        not subject.settings.awaits_data or may_have_had_clients(state, subject.settings.identity)
+    ):
+        raise RefusalError(
+            "HasData", f"{names.server} has data or clients already, so bootstrapFrom is ignored."
+        )
     if subject.settings.awaits_data and not is_bootstrap:
         raise NotYetError(f"{names.server} is still waiting for the data in its bootstrapFrom.")
     _check_turn(subject, namespace)

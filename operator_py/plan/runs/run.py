@@ -118,8 +118,4 @@ def _tidying(resource: Object, job: Object | None, outcome: Outcome | None, name
         "operator-sdk/primary-resource": f"{namespace.name}/{name}",
         "operator-sdk/primary-resource-type": f"{servers[0]}.{GROUP}" if servers else None,
     }
-    return (
-        end
-        | backup.outdated(resource, outcome.removed if outcome else [], namespace)
-        | {"annotations": owner}
-    )
+    return end | backup.outdated(resource, outcome, namespace) | {"annotations": owner}

@@ -3,13 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from operator_py.backup.archive import route
-from operator_py.backup.archive.chains import Archive, Chain
+from operator_py.backup.archive.chains import Archive, Chain, Segment
 from operator_py.backup.archive.route import Target
 from operator_py.backup.archive.selection import Selection
 from operator_py.backup.errors import BackupError
 from operator_py.backup.stores.volume import VolumeStore
 from operator_py.engines.history import History
-from tests.backup.samples import at, backup, chain_of, name, numbers
+from tests.backup.samples import at, backup, binlog, chain_of, name, numbers, transaction
 
 OLD, NEW = (f"db/binlogs/{name(number)}" for number in (1, 2))
 
@@ -103,3 +103,20 @@ def test_chains_that_no_backup_leads_into_go_but_never_the_last(store):
 def test_a_backup_that_failed_its_check_or_is_partial_opens_no_window(store):
     chain = chain_of(store, OLD, [0, 10])
     assert route.earliest([backup(1, verified=False), backup(2, databases=["a"]), backup(3)], chain) == at(3)
+
+
+def test_the_newest_state_is_never_passed_off_as_reached_when_it_was_not(store):
+    chain_of(store, OLD, [0, 10, 20])
+    assert recover(store, [backup(18)]) == (18, [19, 20])
+    assert recover(store, [backup(25)]) == (25, [])
+    chain_of(store, NEW, [1000, 1001])
+    with pytest.raises(BackupError, match="no backup leads past 2026-01-01T00:00:20Z"):
+        recover(store, [backup(18)])
+    assert recover(store, [backup(18), backup(1000)]) == (1000, [1001])
+
+
+def test_a_statement_that_began_before_the_target_and_committed_long_after_is_left_out(store):
+    chain = chain_of(store, OLD, [0, 10])
+    file = chain.store_file([binlog(transaction(11, second=96))], None)
+    chain.append(Segment(before="0-1-10", after="0-1-11", since=at(110), until=at(120), file=file))
+    assert recover(store, [backup(9)], time=at(100)) == (9, [10])

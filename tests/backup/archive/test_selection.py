@@ -8,7 +8,7 @@ from operator_py.backup.archive.replay import batches
 from operator_py.backup.archive.selection import Selection
 from operator_py.backup.errors import BackupError, DamageError
 from operator_py.engines.history import History
-from operator_py.engines.recovery import events
+from operator_py.engines.recovery import events, statements
 from tests.backup.samples import FORMAT, at, binlog, numbers, transaction
 
 START = History.parse("0-1-2")
@@ -52,6 +52,7 @@ def test_a_gtid_that_was_never_used_is_no_target(gtid):
         (b"GRANT ALL ON *.* TO x", False),
         (b"create or replace  user x", False),
         (b"SET PASSWORD FOR x", False),
+        (b"-- why\n/* a tool */ DROP USER x", False),
         (b"CREATE TABLE user (id INT)", True),
         (b"INSERT INTO t VALUES ('GRANT')", True),
     ],
@@ -87,3 +88,18 @@ def test_batches_hold_every_transaction_once_and_whole(tmp_path_factory, limit):
         assert (first, events.beginning(rest[-2]).gtid) == (FORMAT, last)
         written += rest
     assert written == [each for number in range(1, 7) for each in transaction(number)]
+
+
+@pytest.mark.parametrize(
+    ("text", "switched"),
+    [
+        ("ALTER DEFINER=`a b`@`%` EVENT `x``y` DISABLE", {"`s`.`x``y`": False}),
+        ("alter event other.e enable", {"`other`.`e`": True}),
+        ("CREATE EVENT e ON SCHEDULE EVERY 1 DAY COMMENT 'disable' DO CALL disable()", {"`s`.`e`": True}),
+        ("CREATE EVENT IF NOT EXISTS e ON SCHEDULE EVERY 1 DAY DISABLE DO DO 1", {"`s`.`e`": False}),
+        ("ALTER EVENT e DO CALL enable()", {}),
+        ("ALTER TABLE event DISABLE KEYS", {}),
+    ],
+)
+def test_the_switching_of_a_scheduled_event_is_noted(text, switched):
+    assert statements.event_switch("s", text) == switched

@@ -11,10 +11,10 @@ KEY = {"name": "age", "key": "identity"}
 NEWEST = [SERIES[1], SERIES[3]]
 
 
-def each(quick):
-    """Runs a test for every series, and for all but these only in the long suite."""
+def each(quick, *, among=SERIES):
+    """Runs a test for those series, and for all but the quick ones only in the long suite."""
     cases = [
-        pytest.param(one, marks=() if one in quick else pytest.mark.long, id="-".join(one)) for one in SERIES
+        pytest.param(one, marks=() if one in quick else pytest.mark.long, id="-".join(one)) for one in among
     ]
     return pytest.mark.parametrize("series", cases)
 

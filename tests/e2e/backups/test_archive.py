@@ -14,7 +14,7 @@ def binlog_bytes(server):
     return sum(row[1] for row in server.sql("SHOW BINARY LOGS", user="root"))
 
 
-@each([])
+@each([], among=NEWEST)
 def test_binlogs_outlast_their_bound_until_they_are_archived(spare, newcomer, s3):
     client, namespace = spare.client, spare.namespace
     bucket = s3.bucket(namespace, "late")
@@ -45,8 +45,7 @@ def test_binlogs_outlast_their_bound_until_they_are_archived(spare, newcomer, s3
     spare.sql("DROP TABLE churn")
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("series", NEWEST[1:], ids="-".join)
+@each([], among=NEWEST[1:])
 def test_tagged_gtids_are_archived_and_reached(vault, spare):
     content.start_ledger(vault, 1)
     backup = back_up(vault).complete()

@@ -9,7 +9,7 @@ from operator_py.kube.objects import JOB, Key
 from tests.e2e.backups import content
 from tests.e2e.backups.conftest import KEY, NEWEST, each
 from tests.e2e.runs import back_up, restore, volume_of
-from tests.e2e.server import kubectl, put_secret
+from tests.e2e.server import SERIES, kubectl, put_secret
 from tests.kube.cluster import eventually
 
 pytestmark = pytest.mark.cluster
@@ -36,7 +36,7 @@ def blocked_backup(server, **spec):
     return backup, blocker, thread
 
 
-@each(MARIADB)
+@each(MARIADB, among=MARIADB)
 def test_a_dump_that_is_killed_or_loses_its_job_leaves_nothing(spare, s3):
     storage = {"s3": s3.bucket(spare.namespace, spare.name)}
     backup, blocker, thread = blocked_backup(spare, storage=storage)
@@ -55,7 +55,7 @@ def test_a_dump_that_is_killed_or_loses_its_job_leaves_nothing(spare, s3):
     eventually(lambda: ("Failed", backup.status["message"]) in backup.events())
 
 
-@each([])
+@each([], among=NEWEST)
 def test_a_view_over_a_dropped_table_fails_the_dump_by_name(spare, table):
     spare.sql(f"CREATE TABLE {table} (id INT)", f"CREATE VIEW {table}_view AS SELECT id FROM {table}")
     spare.sql(f"DROP TABLE {table}")
@@ -65,15 +65,14 @@ def test_a_view_over_a_dropped_table_fails_the_dump_by_name(spare, table):
         spare.sql(f"DROP VIEW {table}_view")
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("series", [("MySQL", "8.0"), ("MySQL", "8.4")], ids="-".join)
+@each([], among=SERIES[2:])
 def test_a_dump_does_not_keep_writes_waiting_behind_a_long_query(spare):
     backup, blocker, _ = blocked_backup(spare)
     with blocker:
         assert "A long query keeps the dump from starting" in backup.failure()
 
 
-@each(MARIADB)
+@each(MARIADB, among=MARIADB)
 def test_a_wrong_key_and_a_missing_secret_are_named(spare, s3):
     bucket = s3.bucket(spare.namespace)
     put_secret(spare.client, spare.namespace, "wrong", key="not-the-key")
@@ -86,7 +85,7 @@ def test_a_wrong_key_and_a_missing_secret_are_named(spare, s3):
 
 
 @pytest.mark.local
-@each(MARIADB)
+@each([], among=MARIADB)
 def test_a_full_volume_is_said_in_words(spare):
     content.start_ledger(spare, 1)
     small = {"persistentVolumeClaim": {"resources": {"requests": {"storage": "256Mi"}}}}
@@ -101,7 +100,7 @@ def test_a_full_volume_is_said_in_words(spare):
         assert shell("find . -name lost+found -prune -o -type f -print") == before
 
 
-@each(MARIADB)
+@each(MARIADB, among=NEWEST)
 def test_a_restore_checks_everything_before_it_touches_anything(spare, s3, table):
     content.start_ledger(spare, 1)
     bucket = s3.bucket(spare.namespace, table)
@@ -132,7 +131,7 @@ def test_a_restore_checks_everything_before_it_touches_anything(spare, s3, table
     assert content.ledger(spare.healthy()) == [1, 2]
 
 
-@each(MARIADB)
+@each(MARIADB, among=MARIADB)
 def test_a_finished_restore_never_runs_again(spare, s3, table):
     content.start_ledger(spare, 1)
     backup = back_up(spare, storage={"s3": s3.bucket(spare.namespace, table)}, databases=["app"])
@@ -149,7 +148,7 @@ def test_a_finished_restore_never_runs_again(spare, s3, table):
         spare.client.patch(RESTORE.kind, run.key, {"spec": {"overwrite": False}}, manager="test")
 
 
-@each([])
+@each([], among=NEWEST)
 def test_a_primary_with_no_room_for_a_physical_restore_keeps_its_data(spare, s3, table):
     content.start_ledger(spare, 1)
     backup = back_up(spare, method="Physical", storage={"s3": s3.bucket(spare.namespace, table)}).complete()
@@ -162,3 +161,30 @@ def test_a_primary_with_no_room_for_a_physical_restore_keeps_its_data(spare, s3,
     assert "space" in message
     content.write(spare, 3)
     assert content.ledger(spare) == [1, 2, 3]
+
+
+@each([], among=MARIADB)
+def test_a_table_that_is_dropped_before_the_dump_gets_to_it_fails_the_backup(spare):
+    spare.sql("CREATE DATABASE IF NOT EXISTS zz", "CREATE TABLE zz.late (id INT)", user="root")
+    backup, blocker, _ = blocked_backup(spare)
+    with blocker:
+        spare.sql("DROP TABLE zz.late", user="root")
+    assert "`zz`.`late` was dropped" in backup.failure()
+
+
+@each([], among=MARIADB)
+def test_a_backup_that_does_not_load_is_not_verified(spare, s3, table):
+    spare.sql(
+        f"CREATE TABLE {table} (n INT, CHECK (n > 0))",
+        "SET check_constraint_checks = 0",
+        f"INSERT INTO {table} VALUES (-1)",
+    )
+    bucket = s3.bucket(spare.namespace, table)
+    try:
+        backup = back_up(spare, storage={"s3": bucket}, verify=True)
+        assert backup.ended()["phase"] == "Unverified"
+    finally:
+        spare.sql(f"DROP TABLE {table}")
+    assert not backup.holds("Verified")
+    assert "CONSTRAINT" in backup.status["message"]
+    assert "has no good backup" in restore(spare, s3=bucket, overwrite=True).failure()

@@ -8,7 +8,7 @@ import zstandard
 from operator_py.api.kinds import RESTORE
 from tests.e2e.backups import content
 from tests.e2e.backups.conftest import NEWEST, each
-from tests.e2e.runs import restore
+from tests.e2e.runs import back_up, restore
 from tests.kube.cluster import eventually
 
 pytestmark = pytest.mark.cluster
@@ -27,7 +27,7 @@ def load(server, s3, name, data, **spec):
 def test_a_dump_of_a_whole_server_reaches_every_member_and_leaves_the_accounts(vault, spare, s3):
     rows = content.create(spare)
     content.start_ledger(spare, 8, 9)
-    tool = "mariadb-dump" if spare.is_mariadb else "mysqldump"
+    tool = "mariadb-dump --dump-history" if spare.is_mariadb else "mysqldump"
     script = f"MYSQL_PWD=$1 {tool} -h 127.0.0.1 -u root --all-databases --routines --events --hex-blob"
     text = spare.shell(spare.primary, script, spare.secret("root")["password"]).stdout
 
@@ -47,6 +47,7 @@ def test_a_failed_import_gives_the_line_and_shows_until_it_is_mended(spare, s3):
     )
     assert "at line 5: Duplicate entry" in failed.failure()
     assert spare.condition("Healthy", "False")["reason"] == "HalfRestored"
+    assert "is half restored" in back_up(spare, storage={"s3": s3.bucket(spare.namespace)}).failure()
 
     saved_on_windows = (
         f"\ufeff{LEDGER}CREATE OR REPLACE VIEW own AS SELECT 1;\nINSERT INTO ledger VALUES (2)".replace(
@@ -66,7 +67,7 @@ def test_a_dump_cannot_reach_the_accounts(spare, s3):
     spare.healthy()
 
 
-@each([])
+@each([], among=NEWEST[:1])
 def test_a_long_import_shows_progress_and_deleting_it_leaves_the_way_out(spare, s3):
     row = f"DO SLEEP(0.2), '{'x' * 100_000}';\n"
     run = load(spare, s3, "slow.sql", (LEDGER + row * 300).encode())

@@ -65,12 +65,14 @@ def test_a_physical_chain_and_the_archive_bring_every_member_back_to_a_gtid(vaul
     assert "recoveryWindow" not in vault.status
 
 
-@each(NEWEST)
+@each(NEWEST[:1])
 def test_a_dump_and_the_archive_recover_to_a_time_across_a_failover(vault, spare):
     content.start_ledger(vault, 1)
+    vault.sql("DROP EVENT IF EXISTS purging", "CREATE EVENT purging ON SCHEDULE AT '2037-01-01' DO DO 1")
     vault.sql("CREATE USER IF NOT EXISTS reader", user="root")
     backup = back_up(vault).complete()
     content.write(vault, 2)
+    vault.sql("ALTER EVENT purging DISABLE")
     vault.sql("GRANT SELECT ON app.* TO reader", "DROP USER reader", user="root")
     old = vault.primary
     vault.restarted(old, lambda: vault.client.delete(POD, Key(vault.namespace, old), grace_seconds=0))
@@ -89,9 +91,10 @@ def test_a_dump_and_the_archive_recover_to_a_time_across_a_failover(vault, spare
         spare, backupRef=backup.ref, targetRecoveryTime=moment, databases=["app"], overwrite=True
     ).complete()
     assert content.ledger(spare) == [1, 2, 3]
+    assert spare.sql("SELECT status FROM information_schema.events") == [("DISABLED",)]
 
 
-@each([])
+@each([], among=NEWEST)
 def test_a_physical_backup_bootstraps_a_server_that_keeps_its_own_passwords(vault, newcomer):
     rows = content.create(vault)
     content.start_ledger(vault, 1)
@@ -105,7 +108,7 @@ def test_a_physical_backup_bootstraps_a_server_that_keeps_its_own_passwords(vaul
         server.sql("SELECT 1", user="root", password=vault.secret("root")["password"])
 
 
-@each(NEWEST[:1])
+@each(NEWEST[:1], among=NEWEST)
 def test_a_live_server_is_copied_once_its_bootstrap_is_corrected(vault, newcomer):
     rows = content.create(vault)
     content.start_ledger(vault, 1)
@@ -120,3 +123,14 @@ def test_a_live_server_is_copied_once_its_bootstrap_is_corrected(vault, newcomer
     server.apply(bootstrapFrom={"serverRef": {"name": vault.name}}).healthy()
     content.check(server, rows)
     assert content.ledger(server) == [1]
+
+
+@each([], among=NEWEST)
+def test_a_row_that_is_too_long_for_a_packet_as_text_comes_back(spare, s3, table):
+    spare.sql(
+        f"CREATE TABLE {table} (bytes LONGBLOB)", f"INSERT INTO {table} VALUES (REPEAT(X'00', 40000000))"
+    )
+    backup = back_up(spare, storage={"s3": s3.bucket(spare.namespace)}, databases=["app"])
+    restore(spare, backupRef=backup.ref, overwrite=True).complete()
+    assert spare.sql(f"SELECT LENGTH(bytes), @@max_allowed_packet FROM {table}") == [(40_000_000, 64 << 20)]
+    spare.sql(f"DROP TABLE {table}")

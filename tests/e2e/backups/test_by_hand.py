@@ -1,0 +1,35 @@
+"""The commands that docs/backup-format.md gives, with the programs of the server's own image."""
+
+import json
+
+import pytest
+
+from tests.e2e.backups import content
+from tests.e2e.backups.conftest import NEVER, NEWEST, each
+from tests.e2e.runs import back_up, volume_of
+
+pytestmark = pytest.mark.cluster
+
+
+@each([], among=NEWEST[:1])
+def test_a_dump_and_its_binlogs_restore_with_standard_tools(spare, newcomer):
+    server = newcomer(spare, "manual", backupPolicy={"schedule": NEVER, "archiveBinlogs": True}).healthy()
+    content.start_ledger(server, 1)
+    path = back_up(server).complete().status["path"]
+    content.write(server, 2)
+    server.await_archive()
+    content.write(server, 3)
+    moment = content.pause(server).replace("T", " ").rstrip("Z")
+    content.write(server, 4)
+    server.await_archive()
+
+    with volume_of(server) as shell:
+        manifest = json.loads(shell('cat "$1/manifest.json"', path))
+        assert shell('sha256sum <"$1/dump.sql.zst"', path).split()[0] == manifest["data"]["sha256"]
+        script = f"""export MYSQL_PWD=$2; load() {{ mariadb --binary-mode -h {spare.name}-primary -u root; }}
+            zstd -dc "$1/dump.sql.zst" | load
+            mkdir unpacked; zstd -qd --output-dir-flat unpacked "$1"/../../binlogs/*/*.zst
+            mariadb-binlog --start-position="$3" --stop-datetime="$4" unpacked/*.binlog >replay.sql
+            grep -av '^/\\*!100001 SET @@session.gtid_seq_no' replay.sql | load"""
+        shell(script, path, spare.secret("root")["password"], manifest["gtid"], moment)
+    assert content.ledger(spare) == [1, 2, 3]
