@@ -4,6 +4,7 @@ import json
 import threading
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.figures import Rows, own_namespace, seconds
@@ -40,7 +41,7 @@ def measure(client: Client) -> Rows:
         with own_namespace(client) as namespace:
             server = Server(client, kind, namespace, "db", version=version, storage={"size": "14Gi"})
             s3 = S3(client, namespace).start()
-            for what, figures in (*_logical(server.apply().healthy(), s3), *_physical(server)):
+            for what, figures in chain(_logical(server.apply().healthy(), s3), _physical(server)):
                 yield f"{kind} {version}: {what}", figures
 
 
@@ -57,7 +58,7 @@ def _logical(server: Server, s3: S3) -> Rows:
         storing = _peak(backup := back_up(server, storage={"s3": s3.bucket(server.namespace)}))
         loading = _peak(load := restore(server, backupRef=backup.ref, overwrite=True))
         yield f"peak memory at {size} MiB, backup and restore", f"{storing} MiB | {loading} MiB"
-    in_bucket, in_volume = [_seconds(backup), _seconds(load)], _round_trip(server, "Logical")
+    backups, restores = [_seconds(back_up(server)), _seconds(backup)], [_seconds(load)]
 
     dump = "mariadb-dump --no-autocommit" if server.is_mariadb else "mysqldump --set-gtid-purged=OFF"
     scripts = (
@@ -67,21 +68,17 @@ def _logical(server: Server, s3: S3) -> Rows:
     with volume_of(server) as shell:
         password = server.secret("root")["password"]
         bare = [seconds(partial(shell, f"export MYSQL_PWD=$1; {script}", password)) for script in scripts]
-    for what, *times in zip(("backup", "restore"), bare, in_volume, in_bucket, strict=True):
-        yield f"logical {what}", _ratios(*times)
+    yield "logical backup, to a volume and to S3", _ratios(bare[0], *backups)
+    yield "logical restore, from S3", _ratios(bare[1], *restores)
 
 
 def _physical(server: Server) -> Rows:
-    ours, password = _round_trip(server, "Physical"), server.secret("root")["password"]
-    server.healthy()
+    backup = back_up(server, method="Physical")
+    ours = [_seconds(backup), _seconds(restore(server, backupRef=backup.ref, overwrite=True))]
+    password = server.healthy().secret("root")["password"]
     for what, script, time in zip(("backup", "restore"), _BARE_PHYSICAL[server.kind.kind], ours, strict=True):
         bare = seconds(partial(server.shell, server.primary, _IN_MEMBER + script, password))
         yield f"physical {what}", _ratios(bare, time)
-
-
-def _round_trip(server: Server, method: str) -> list[float]:
-    backup = back_up(server, method=method)
-    return [_seconds(backup), _seconds(restore(server, backupRef=backup.ref, overwrite=True))]
 
 
 def _ratios(bare: float, *ours: float) -> str:

@@ -300,7 +300,7 @@ spec:
                 && self.incremental))'
             - fieldPath: .incremental
               message: needs the method Physical
-              rule: '!has(self.incremental) || !self.incremental || !has(self.method) || self.method == ''Physical'''
+              rule: '!(has(self.incremental) && self.incremental) || !has(self.method) || self.method == ''Physical'''
             description: What is wanted.
           status:
             properties:
@@ -553,7 +553,8 @@ spec:
                 x-kubernetes-validations:
                 - message: takes a volume or a bucket, not both
                   rule: '!(has(self.persistentVolumeClaim) && has(self.s3))'
-                description: The store, so that the backup can be restored after its server is gone.
+                description: The store, unless it is the volume N-backup. So it can be restored after its server
+                  is gone.
               encryptionKeySecretKeyRef:
                 properties:
                   name:

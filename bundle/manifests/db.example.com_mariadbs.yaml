@@ -562,7 +562,7 @@ spec:
                       a named backup as it is; otherwise the newest, with all that was archived after it.'
                   targetGtid:
                     maxLength: 128
-                    pattern: ^([0-9]{1,10}-[0-9]{1,10}-|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}:(\w{1,32}:)?)[1-9][0-9]{0,18}$
+                    pattern: ^([0-9]{1,10}-[0-9]{1,10}-|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}:([A-Za-z_][A-Za-z0-9_]{0,31}:)?)[1-9][0-9]{0,18}$
                     type: string
                     description: Replay archived commits up to and including this one.
                   databases:

@@ -103,7 +103,7 @@ spec:
       and says what for.
     - **Members heal themselves** from a physical copy, and a server scales between one and seven of them under load.
     - **Services** for writes and for reads, TLS, and a Secret in Service Binding form.
-    - **Scheduled, checksummed backups.**
+    - **Backups to a volume or S3**, proven by restoring them, and recovery to any second.
     - **Stock images** under the restricted security level, with any UID.
 
     ## Getting started
@@ -1464,7 +1464,7 @@ spec:
         description: Its folder inside the store.
       - path: storage
         displayName: Storage
-        description: The store, so that the backup can be restored after its server is gone.
+        description: The store, unless it is the volume N-backup. So it can be restored after its server is gone.
       - path: storage.persistentVolumeClaim
         displayName: Persistent Volume Claim
         description: The volume N-backup, which outlives the server. The default.

@@ -135,6 +135,6 @@ class BackupStatus(RunStatus):
     path: str | None = None
     """Its folder inside the store."""
     storage: BackupStorage | None = None
-    """The store, so that the backup can be restored after its server is gone."""
+    """The store, unless it is the volume N-backup. So it can be restored after its server is gone."""
     encryption_key_secret_key_ref: SecretKeyRef | None = None
     """The key that opens it."""

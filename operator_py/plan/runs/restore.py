@@ -6,6 +6,7 @@ from operator_py.api.backup import BackupStatus
 from operator_py.api.kinds import BACKUP
 from operator_py.api.names import COMPONENT_LABEL, COPY_PORT, INSTANCE_LABEL, RESERVED_PORT
 from operator_py.api.restore import RestoreSpec
+from operator_py.api.stores import BackupStorage
 from operator_py.api.tasks import Place, RestoreTask, Server
 from operator_py.kube.conditions import find
 from operator_py.kube.objects import CLAIM, CONFIG_MAP, JOB, SERVICE, Object, dig
@@ -106,10 +107,10 @@ def _of_backup(name: str, namespace: Namespace) -> tuple[Place, str, bool]:
     status = BackupStatus.model_validate(backup.get("status") or {})
     if status.phase in (None, "Pending", "Running"):
         raise NotYetError(f"The Backup {name} has not ended yet.")
-    if status.phase not in ("Complete", "Unverified") or not (status.path and status.storage):
+    if status.phase not in ("Complete", "Unverified") or not status.path:
         raise RefusalError("NotRestorable", f"The Backup {name} is {status.phase}: {status.message}")
     server = backup["spec"]["serverRef"]["name"]
-    place = work.place_of(status.storage, server, status.encryption_key_secret_key_ref)
+    place = work.place_of(status.storage or BackupStorage(), server, status.encryption_key_secret_key_ref)
     return place, status.path, status.method == "Logical"
 
 

@@ -88,8 +88,7 @@ def test_a_wrong_key_and_a_missing_secret_are_named(spare, s3):
 @each([], among=MARIADB)
 def test_a_full_volume_is_said_in_words(spare):
     content.start_ledger(spare, 1)
-    small = {"persistentVolumeClaim": {"resources": {"requests": {"storage": "256Mi"}}}}
-    back_up(spare, storage=small).complete()
+    back_up(spare).complete()
     with volume_of(spare) as shell:
         before = shell("find . -name lost+found -prune -o -type f -print")
         shell("cat /dev/zero >ballast || true; sync")
@@ -132,9 +131,9 @@ def test_a_restore_checks_everything_before_it_touches_anything(spare, s3, table
 
 
 @each(MARIADB, among=MARIADB)
-def test_a_finished_restore_never_runs_again(spare, s3, table):
+def test_a_finished_restore_never_runs_again(spare):
     content.start_ledger(spare, 1)
-    backup = back_up(spare, storage={"s3": s3.bucket(spare.namespace, table)}, databases=["app"])
+    backup = back_up(spare, databases=["app"])
     run = restore(spare, backupRef=backup.ref, overwrite=True).complete()
     eventually(lambda: run.resource["metadata"].get("labels"))
     content.write(spare, 2)
