@@ -55,7 +55,7 @@
           apiVersion: db.example.com/v1
           kind: "{{ item }}"
           metadata: {name: "{{ item | lower }}", namespace: "{{ home }}"}
-          spec: {backup: true, storage: {size: 1Gi}}
+          spec: {backupPolicy: {verify: true}, storage: {size: 1Gi}}
       loop: [MariaDB, MySQL]
 
     - name: Each takes a row, gives a copy to a second member, and is backed up

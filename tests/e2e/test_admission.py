@@ -36,6 +36,10 @@ def apply(namespace, spec, *, kind="MySQL", name="db"):
         ({"replication": {"gtidDomainId": 1}}, ["spec.replication.gtidDomainId", "only MariaDB"]),
         ({"primaryService": {"externalTrafficPolicy": "Local"}}, ["externalTrafficPolicy", "NodePort"]),
         ({"passwordSecretKeyRef": {"name": "mine"}}, ["spec.passwordSecretKeyRef.key", "Required"]),
+        ({"backupPolicy": {"incrementals": 3}}, ["spec.backupPolicy.incrementals", "Physical"]),
+        ({"backupPolicy": {"retention": {"maxAge": "30 days"}}}, ["spec.backupPolicy.retention.maxAge"]),
+        ({"backupPolicy": {"storage": {"s3": {"bucket": "bb", "endpoint": "e"}}}}, ["an access key or"]),
+        ({"bootstrapFrom": {}}, ["spec.bootstrapFrom", "exactly one of"]),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",
 )
@@ -43,6 +47,22 @@ def test_a_bad_spec_is_refused_with_the_field_and_the_limit(shared_namespace, sp
     result = apply(shared_namespace, spec)
     assert result.returncode != 0
     assert [word for word in words if word not in result.stderr] == [], result.stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec", "words"),
+    [
+        ("Backup", {"method": "Physical", "databases": ["a"]}, "needs the method Logical"),
+        ("Backup", {"method": "Logical", "incremental": True}, "needs the method Physical"),
+        ("Restore", {}, "exactly one of"),
+        ("Restore", {"backupRef": {"name": "b"}, "path": "x"}, "needs s3 or volume"),
+        ("Restore", {"backupRef": {"name": "b"}, "targetRecoveryTime": "2026-12-24 18:30"}, "date-time"),
+        ("Restore", {"backupRef": {"name": "b"}, "targetGtid": "0-1"}, "spec.targetGtid"),
+        ("Restore", {"sourceServerRef": {"name": "b"}, "targetGtid": "0-1-1"}, "as it is now"),
+    ],
+)
+def test_a_run_that_makes_no_sense_is_refused(shared_namespace, kind, spec, words):
+    assert words in apply(shared_namespace, {"serverRef": {"name": "db"}} | spec, kind=kind).stderr
 
 
 @pytest.mark.parametrize(

@@ -23,13 +23,14 @@ def test_a_dump_and_its_binlogs_restore_with_standard_tools(spare, newcomer):
     content.write(server, 4)
     server.await_archive()
 
+    plain = newcomer(spare, "plain").healthy()
+    plain.sql("SET GLOBAL gtid_strict_mode = 0", user="root")  # as in a server that is not ours
     with volume_of(server) as shell:
         manifest = json.loads(shell('cat "$1/manifest.json"', path))
         assert shell('sha256sum <"$1/dump.sql.zst"', path).split()[0] == manifest["data"]["sha256"]
-        script = f"""export MYSQL_PWD=$2; load() {{ mariadb --binary-mode -h {spare.name}-primary -u root; }}
+        script = f"""export MYSQL_PWD=$2; load() {{ mariadb --binary-mode -h {plain.name}-primary -u root; }}
             zstd -dc "$1/dump.sql.zst" | load
             mkdir unpacked; zstd -qd --output-dir-flat unpacked "$1"/../../binlogs/*/*.zst
-            mariadb-binlog --start-position="$3" --stop-datetime="$4" unpacked/*.binlog >replay.sql
-            grep -av '^/\\*!100001 SET @@session.gtid_seq_no' replay.sql | load"""
-        shell(script, path, spare.secret("root")["password"], manifest["gtid"], moment)
-    assert content.ledger(spare) == [1, 2, 3]
+            mariadb-binlog --start-position="$3" --stop-datetime="$4" unpacked/*.binlog | load"""
+        shell(script, path, plain.secret("root")["password"], manifest["gtid"], moment)
+    assert content.ledger(plain) == [1, 2, 3]
