@@ -9,6 +9,8 @@ from tests.kube.cluster import eventually
 
 pytestmark = pytest.mark.cluster
 
+THREADS = "SELECT id FROM information_schema.processlist WHERE"
+
 
 def binlog_bytes(server):
     return sum(row[1] for row in server.sql("SHOW BINARY LOGS", user="root"))
@@ -56,10 +58,8 @@ def test_tagged_gtids_are_archived_and_reached(vault, spare):
     )
     [(uuid,)] = vault.sql("SELECT @@server_uuid")
     vault.await_archive()
-    for (thread,) in vault.sql(
-        "SELECT id FROM information_schema.processlist WHERE user = 'dba_backup'", user="root"
-    ):
-        vault.sql(f"KILL {thread}", user="root")  # so that it asks again, with tags in its position
+    [(thread,)] = vault.sql(f"{THREADS} user = 'dba_backup' AND command LIKE 'Binlog Dump%'", user="root")
+    vault.sql(f"KILL {thread}", user="root")  # so that it asks again, with tags in its position
     content.write(vault, 4)
     vault.await_archive()
     restore(
