@@ -40,8 +40,9 @@ rebuild() {
   if copy_from "$host" >"$log" 2>&1 && ! is_lone "$copy" && sync -f "$copy"; then
     mv "$copy" "$data.ready"
     discard "$id"
-  elif [[ -n $keep ]] && ran_out_of_room "$log"; then
+  elif ran_out_of_room "$log"; then
     rm -rf "$copy"
+    [[ -n $keep ]] || give_up "The volume has no space for a copy of the data beside what it holds"
     make_room "$id" "$host"
   else
     rm -rf "$copy"
