@@ -9,11 +9,7 @@ from operator_py.backup import pod, retention
 from operator_py.backup.archive.chains import Archive
 from operator_py.backup.errors import BackupError
 from operator_py.backup.job import FAILURES, Stopped, explain
-from operator_py.backup.manifest import (
-    VERIFICATION_NAME,
-    Manifest,
-    Verification,
-)
+from operator_py.backup.manifest import VERIFICATION_NAME, Manifest, Verification
 from operator_py.backup.members import Members
 from operator_py.backup.shelf import BACKUPS, Backup, Shelf, new_name
 from operator_py.backup.stage import Stage

@@ -4,7 +4,7 @@ from operator_py.kube.objects import SECRET
 from tests.e2e.backups import content
 from tests.e2e.backups.conftest import NEVER, NEWEST, each
 from tests.e2e.runs import back_up, restore
-from tests.e2e.server import put_secret
+from tests.e2e.server import dba, put_secret
 from tests.kube.cluster import eventually
 
 pytestmark = pytest.mark.cluster
@@ -66,3 +66,18 @@ def test_tagged_gtids_are_archived_and_reached(vault, spare):
         spare, backupRef=backup.ref, targetGtid=f"{uuid}:job_1:1", databases=["app"], overwrite=True
     ).complete()
     assert content.ledger(spare) == [1, 2]
+
+
+@each([], among=NEWEST)
+def test_without_a_target_all_that_is_archived_comes_back_whatever_the_last_commit_is(vault):
+    """On MariaDB it is here the operator's own, which a replay on a dump passes over."""
+    content.start_ledger(vault, 1)
+    back_up(vault).complete()
+    content.write(vault, 2)
+    dba("switchover", vault.name, f"--namespace={vault.namespace}")
+    vault.healthy().await_archive()
+    said = dba(
+        "restore", vault.name, "--database=app", "--overwrite", f"--namespace={vault.namespace}"
+    ).stdout
+    assert "to its last archived commit" in said
+    assert content.ledger(vault) == [1, 2]
