@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 from operator_py.kube.client import Client
-from operator_py.kube.objects import POD, Key
 from tests.chaos import history
 from tests.chaos.ledger import Ledger
 from tests.e2e.backups.content import pause
@@ -28,7 +27,6 @@ def spoil(client, namespace, kind, name, notes):
     server = _server(client, namespace, kind, name)
     ledger, old = Ledger(server), server.primary
     server.crash(old)
-    client.delete(POD, Key(namespace, old))
     eventually(lambda: server.primary != old)
     ledger.await_write()
     ledger.collect()

@@ -2,7 +2,7 @@ import pytest
 
 from operator_py.api.kinds import BACKUP
 from operator_py.api.names import SWITCHOVER_ANNOTATION
-from operator_py.kube.objects import POD, Key
+from operator_py.kube.objects import Key
 from tests.e2e.backups import content
 from tests.e2e.backups.conftest import NEWEST, each
 from tests.e2e.runs import Run, back_up, restore
@@ -75,7 +75,7 @@ def test_a_dump_and_the_archive_recover_to_a_time_across_a_failover(vault, spare
     vault.sql("ALTER EVENT purging DISABLE")
     vault.sql("GRANT SELECT ON app.* TO reader", "DROP USER reader", user="root")
     old = vault.primary
-    vault.restarted(old, lambda: vault.client.delete(POD, Key(vault.namespace, old), grace_seconds=0))
+    vault.restarted(old, lambda: vault.crash(old))
     assert vault.primary != old
     content.write(vault, 3)
     moment = content.pause(vault)
