@@ -126,11 +126,8 @@ def test_a_live_server_is_copied_once_its_bootstrap_is_corrected(vault, newcomer
 
 
 @each([], among=NEWEST)
-def test_a_row_that_is_too_long_for_a_packet_as_text_comes_back(spare, s3, table):
-    spare.sql(
-        f"CREATE TABLE {table} (bytes LONGBLOB)", f"INSERT INTO {table} VALUES (REPEAT(X'00', 40000000))"
-    )
-    backup = back_up(spare, storage={"s3": s3.bucket(spare.namespace)}, databases=["app"])
-    restore(spare, backupRef=backup.ref, overwrite=True).complete()
-    assert spare.sql(f"SELECT LENGTH(bytes), @@max_allowed_packet FROM {table}") == [(40_000_000, 64 << 20)]
-    spare.sql(f"DROP TABLE {table}")
+def test_a_row_that_is_too_long_for_a_packet_as_text_comes_back(spare, newcomer):
+    server = newcomer(spare, "roomy", resources={"limits": {"memory": "2Gi"}}).healthy()
+    server.sql("CREATE TABLE t (bytes LONGBLOB)", "INSERT INTO t VALUES (REPEAT(X'00', 40000000))")
+    restore(server, backupRef=back_up(server).ref, overwrite=True).complete()
+    assert server.sql("SELECT LENGTH(bytes), @@max_allowed_packet FROM t") == [(40_000_000, 64 << 20)]
