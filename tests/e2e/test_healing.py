@@ -59,7 +59,7 @@ def test_a_replica_that_restarts_before_it_has_heard_from_its_source_replicates_
 
 @pytest.mark.parametrize("series", [("MariaDB", "11.8")], ids="-".join)
 def test_a_copy_is_sent_only_to_a_member(trio):
-    fetch = 'socat -u OPENSSL:localhost:33063,verify=0"$1" - 2>/dev/null | head -c 8'
+    fetch = 'socat OPENSSL:localhost:33063,verify=0"$1" STDIO,ignoreeof <<<copy 2>/dev/null | head -c 8'
     as_a_member = ",cert=/etc/dba/tls/tls.crt,key=/etc/dba/tls/tls.key"
     assert trio.shell(trio.replicas[0], fetch, "").stdout == ""
     assert trio.shell(trio.replicas[0], fetch, as_a_member).stdout == "XBSTCK01"

@@ -3,6 +3,8 @@
 import pytest
 from pyrage import x25519
 
+from operator_py.api.kinds import SERVER_KINDS
+from operator_py.kube.objects import Key
 from tests.e2e.s3 import S3
 from tests.e2e.server import SERIES, Server, put_secret
 
@@ -23,6 +25,16 @@ def each(quick, *, among=SERIES):
 def s3(client, shared_namespace):
     put_secret(client, shared_namespace, "age", identity=f"# a key\n{x25519.Identity.generate()}\n")
     return S3(client, shared_namespace).start()
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _remove_servers_afterwards(client, shared_namespace):
+    """No later test uses them, and idle ones take CPU too."""
+    yield
+    for kind in SERVER_KINDS:
+        for server in client.list(kind.kind, shared_namespace):
+            if server["metadata"]["name"].startswith(("vault-", "spare-")):
+                client.delete(kind.kind, Key.of(server))
 
 
 @pytest.fixture
