@@ -1,4 +1,4 @@
-"""Servers whose data these tests may replace. The older series of each engine are in the long suite."""
+"""Servers whose data these tests may replace. Most series are in the long suite."""
 
 import pytest
 from pyrage import x25519

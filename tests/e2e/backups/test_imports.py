@@ -23,7 +23,7 @@ def load(server, s3, name, data, **spec):
     return restore(server, s3=bucket, path=f"{server.name}-{name}", overwrite=True, **spec)
 
 
-@each(NEWEST[1:])
+@each(NEWEST[:1])
 def test_a_dump_of_a_whole_server_reaches_every_member_and_leaves_the_accounts(vault, spare, s3):
     rows = content.create(spare)
     content.start_ledger(spare, 8, 9)

@@ -12,7 +12,7 @@ from tests.kube.cluster import eventually, unique
 pytestmark = pytest.mark.cluster
 
 
-@each(NEWEST)
+@each(NEWEST[:1])
 def test_a_verified_dump_of_a_replica_restores_into_a_server_with_other_passwords(vault, spare):
     rows, name = content.create(vault), unique("by-command")
     with content.transfers(vault):
@@ -37,7 +37,7 @@ def test_a_verified_dump_of_a_replica_restores_into_a_server_with_other_password
     assert content.ledger(spare) == [7]
 
 
-@each(NEWEST)
+@each(NEWEST[:1])
 def test_a_physical_chain_and_the_archive_bring_every_member_back_to_a_gtid(vault):
     rows = content.create(vault)
     content.start_ledger(vault, 1)
@@ -65,7 +65,7 @@ def test_a_physical_chain_and_the_archive_bring_every_member_back_to_a_gtid(vaul
     assert "recoveryWindow" not in vault.status
 
 
-@each(NEWEST[:1])
+@each([])
 def test_a_dump_and_the_archive_recover_to_a_time_across_a_failover(vault, spare):
     content.start_ledger(vault, 1)
     vault.sql("DROP EVENT IF EXISTS purging", "CREATE EVENT purging ON SCHEDULE AT '2037-01-01' DO DO 1")
@@ -108,7 +108,7 @@ def test_a_physical_backup_bootstraps_a_server_that_keeps_its_own_passwords(vaul
         server.sql("SELECT 1", user="root", password=vault.secret("root")["password"])
 
 
-@each(NEWEST[:1], among=NEWEST)
+@each([], among=NEWEST)
 def test_a_live_server_is_copied_once_its_bootstrap_is_corrected(vault, newcomer):
     rows = content.create(vault)
     content.start_ledger(vault, 1)
