@@ -18,6 +18,8 @@ COPY_PORT = 33063
 """Where a MariaDB member sends a copy of its data to another."""
 
 CONTAINER = "database"
+WORK_CONTAINER = "work"
+"""Ours, in a pod that backs up, restores or archives."""
 
 MANAGED_BY_LABEL = "app.kubernetes.io/managed-by"
 ENGINE_LABEL = "app.kubernetes.io/name"

@@ -40,15 +40,11 @@ def backup(
     from operator_py.kube.client import ApiError, Client
 
     with one_line_for(ApiError, CommandError):
-        client = Client.connect(kubeconfig, context)
-        handle = ServerHandle.find(client, namespace or client.namespace, server)
+        handle = ServerHandle.find(Client.connect(kubeconfig, context), namespace, server)
         spec = {
             "method": method,
             "incremental": incremental or None,
             "databases": database or None,
             "verify": verify,
         }
-        key = runs.create(handle, BACKUP, name, spec)
-        print(f"Created the Backup {key.name}.", flush=True)
-        if wait:
-            runs.follow(handle, BACKUP, key, typer.echo)
+        runs.start(handle, BACKUP, name, spec, wait=wait, say=typer.echo)

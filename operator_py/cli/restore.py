@@ -44,15 +44,11 @@ def restore(
     from operator_py.kube.client import ApiError, Client
 
     with one_line_for(ApiError, CommandError):
-        client = Client.connect(kubeconfig, context)
-        handle = ServerHandle.find(client, namespace or client.namespace, server)
+        handle = ServerHandle.find(Client.connect(kubeconfig, context), namespace, server)
         spec = ({"backupRef": {"name": backup}} if backup else handle.own_store()) | {
             "targetRecoveryTime": to_time and to_time.isoformat(),
             "targetGtid": to_gtid,
             "databases": database or None,
             "overwrite": overwrite,
         }
-        key = runs.create(handle, RESTORE, "", spec)
-        print(f"Created the Restore {key.name}.", flush=True)
-        if wait:
-            runs.follow(handle, RESTORE, key, typer.echo)
+        runs.start(handle, RESTORE, "", spec, wait=wait, say=typer.echo)

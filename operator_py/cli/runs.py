@@ -12,7 +12,16 @@ from operator_py.kube.objects import Key, Object, dig
 _UNANSWERED_SECONDS = 60
 
 
-def create(server: ServerHandle, kind: CustomKind, name: str, spec: Object) -> Key:
+def start(
+    server: ServerHandle, kind: CustomKind, name: str, spec: Object, *, wait: bool, say: Callable[[str], None]
+) -> None:
+    key = _create(server, kind, name, spec)
+    say(f"Created the {kind.name} {key.name}.")
+    if wait:
+        _follow(server, kind, key, say)
+
+
+def _create(server: ServerHandle, kind: CustomKind, name: str, spec: Object) -> Key:
     generated = {"generateName": f"{server.key.name}-{datetime.now(UTC):%Y%m%d-%H%M%S}-"}
     created = server.client.create(
         {
@@ -26,7 +35,7 @@ def create(server: ServerHandle, kind: CustomKind, name: str, spec: Object) -> K
     return Key.of(created)
 
 
-def follow(server: ServerHandle, kind: CustomKind, key: Key, say: Callable[[str], None]) -> None:
+def _follow(server: ServerHandle, kind: CustomKind, key: Key, say: Callable[[str], None]) -> None:
     """Ending the command does not end the run."""
     said, deadline = "", time.monotonic() + _UNANSWERED_SECONDS
     while resource := server.client.get(kind.kind, key):

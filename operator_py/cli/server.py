@@ -26,6 +26,8 @@ class ServerHandle:
 
     @classmethod
     def find(cls, client: Client, namespace: str, name: str) -> "ServerHandle":
+        """An empty namespace stands for the context's."""
+        namespace = namespace or client.namespace
         key = Key(namespace, name)
         found = [server for each in SERVER_KINDS if (server := client.get(each.kind, key))]
         if not found:

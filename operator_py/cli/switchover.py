@@ -22,7 +22,5 @@ def switchover(
     from operator_py.kube.client import ApiError, Client
 
     with one_line_for(ApiError, CommandError):
-        client = Client.connect(kubeconfig, context)
-        ServerHandle.find(client, namespace or client.namespace, server).switch_over(
-            to, timeout=timeout, say=print
-        )
+        handle = ServerHandle.find(Client.connect(kubeconfig, context), namespace, server)
+        handle.switch_over(to, timeout=timeout, say=print)

@@ -63,3 +63,9 @@ def dig(obj: Mapping[str, Any] | None, path: str, default: Any = None) -> Any:
             return default
         value = value.get(step)
     return default if value is None else value
+
+
+def container_status(pod: Object | None, name: str) -> Object:
+    """Empty until the kubelet has reported on it."""
+    statuses: list[Object] = dig(pod, "status.containerStatuses", [])
+    return next((status for status in statuses if status["name"] == name), {})

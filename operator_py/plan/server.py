@@ -54,13 +54,14 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
         default_image=platform.server_image(names.kind, settings.version) or engine.images[settings.version],
         on_openshift=found.on_openshift,
     )
+    with_defaults = spec.to_json()
     subject = Subject(
         names=names,
         settings=settings,
         image=prepared["image"],
         resources=resources.to_json(),
         buffer_pool=sizing.buffer_pool,
-        scheduling={field: value for field in SCHEDULING_FIELDS if (value := spec.to_json()[field])},
+        scheduling={field: value for field in SCHEDULING_FIELDS if (value := with_defaults[field])},
         volume_size=volume_size,
         storage_class=spec.storage.storage_class_name,
     )
@@ -71,7 +72,7 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
         "kind": names.kind,
         "engine": names.kind.lower(),
         **_identity(resource, names),
-        "spec": spec.to_json(),
+        "spec": with_defaults,
         "settings": settings.to_json(),
         "image": prepared["image"],
         "pods": prepared,

@@ -8,10 +8,11 @@ from operator_py.api.names import (
     REBUILD_ANNOTATION,
     REFUSAL_ANNOTATION,
     ROLE_LABEL,
+    WORK_CONTAINER,
     Names,
 )
 from operator_py.kube.conditions import find
-from operator_py.kube.objects import Object, dig
+from operator_py.kube.objects import Object, container_status, dig
 from operator_py.topology.snapshot import Offer, Pod
 
 _ORDINARY_WAITS = ("ContainerCreating", "PodInitializing", "CrashLoopBackOff")
@@ -30,7 +31,7 @@ def read_pod(pod: Object) -> Pod:
         serves_reads=labels.get(READS_LABEL) == "true",
         rebuild_request=dig(pod, "metadata.annotations", {}).get(REBUILD_ANNOTATION, ""),
         trouble=_trouble(pod, CONTAINER),
-        last_words=_first_error(dig(_container(pod, CONTAINER), "lastState.terminated.message", "")),
+        last_words=_first_error(dig(container_status(pod, CONTAINER), "lastState.terminated.message", "")),
     )
 
 
@@ -51,19 +52,14 @@ def read_offer(names: Names, restores: list[Object]) -> Offer | None:
 def archiver_trouble(pod: Object | None) -> str:
     if pod is None:
         return "has no pod; its Deployment's events may say why"
-    return _trouble(pod, "work") or ("" if is_running(pod) else "is starting")
-
-
-def _container(pod: Object, name: str) -> Object:
-    statuses: list[Object] = dig(pod, "status.containerStatuses", [])
-    return next((status for status in statuses if status["name"] == name), {})
+    return _trouble(pod, WORK_CONTAINER) or ("" if is_running(pod) else "is starting")
 
 
 def _trouble(pod: Object, name: str) -> str:
     scheduled = find(pod, "PodScheduled")
     if scheduled and scheduled["status"] == "False":
         return f"cannot be scheduled: {scheduled.get('message', '').rstrip('.')}"
-    container = _container(pod, name)
+    container = container_status(pod, name)
     waiting = dig(container, "state.waiting")
     if waiting and waiting.get("reason") not in _ORDINARY_WAITS:
         return f"cannot start: {waiting.get('message') or waiting.get('reason')}"

@@ -51,8 +51,7 @@ class Chain:
     def __init__(self, store: Store, folder: str) -> None:
         self.store, self.folder = store, folder
         self._files = store.list(folder).files
-        matches = map(_SEGMENT_FILE.fullmatch, self._files)
-        self.numbers = [int(match[1]) for match in matches if match and match[2] == ".json"]
+        self.numbers = [int(match[1]) for match in self._own_files() if match[2] == ".json"]
 
     def segment(self, number: int) -> Segment:
         return read_record(self.store, f"{self.folder}/{number:010d}.json", Segment)
@@ -93,23 +92,22 @@ class Chain:
 
     def is_whole(self, numbers: Sequence[int]) -> bool:
         """By the listing: no number is missing, and each has a file."""
-        with_file = {
-            int(match[1])
-            for match in map(_SEGMENT_FILE.fullmatch, self._files)
-            if match and match[2] != ".json"
-        }
+        with_file = {int(match[1]) for match in self._own_files() if match[2] != ".json"}
         return numbers[-1] - numbers[0] + 1 == len(numbers) and with_file.issuperset(numbers)
 
     def remove_before(self, number: int | None) -> None:
         """None stands for all. Each manifest goes before its file, and the oldest go first."""
-        matches = [match for match in map(_SEGMENT_FILE.fullmatch, self._files) if match]
-        going = [match for match in matches if number is None or int(match[1]) < number]
+        going = [match for match in self._own_files() if number is None or int(match[1]) < number]
         names = [match[0] for match in sorted(going, key=lambda match: (match[1], match[2] != ".json"))]
         self.store.delete(f"{self.folder}/{name}" for name in names + [_QUIET_NAME] * (number is None))
 
     @property
     def _next(self) -> int:
         return self.numbers[-1] + 1 if self.numbers else 1
+
+    def _own_files(self) -> Iterator[re.Match[str]]:
+        """Each as its segment's number and the rest of its name."""
+        return filter(None, map(_SEGMENT_FILE.fullmatch, self._files))
 
     def _first(self, holds: Callable[[Segment], bool]) -> int:
         return bisect_left(self.numbers, True, key=lambda number: holds(self.segment(number)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from posixpath import basename, dirname
 
-from operator_py.backup.archive.chains import Archive
+from operator_py.backup.archive.chains import BINLOGS, Archive
 from operator_py.backup.archive.route import bases
 from operator_py.backup.encryption import Keys
 from operator_py.backup.errors import BackupError, MissingError
@@ -71,7 +71,7 @@ def _shelf_folders(store: Store, path: str) -> list[str]:
             if any(map(is_name, inside)):
                 found.append(folder)
             else:
-                names = [BACKUPS] if BACKUPS in inside and "binlogs" in inside else inside
+                names = [BACKUPS] if BACKUPS in inside and BINLOGS in inside else inside
                 deeper += [f"{folder}/{name}".strip("/") for name in names]
         level = deeper
     return found

@@ -2,11 +2,10 @@
 
 from pydantic import ValidationError
 
+from operator_py.api.names import WORK_CONTAINER
 from operator_py.api.tasks import Outcome
 from operator_py.kube.conditions import find
-from operator_py.kube.objects import Object, dig
-
-CONTAINER = "work"
+from operator_py.kube.objects import Object, container_status, dig
 
 _ORDINARY_WAITS = ("ContainerCreating", "PodInitializing")
 _LONGEST_LOG = 400
@@ -18,7 +17,7 @@ def ending(job: Object, pod: Object | None) -> tuple[Outcome, str] | None:
     verdict = complete or failed
     if verdict is None:
         return None
-    ended = dig(_container(pod), "state.terminated", {})
+    ended = dig(container_status(pod, WORK_CONTAINER), "state.terminated", {})
     try:
         outcome = Outcome.model_validate_json(ended.get("message", ""))
     except ValidationError:
@@ -50,11 +49,6 @@ def trouble(pod: Object | None) -> str:
 def _holds(job: Object, name: str) -> Object | None:
     found = find(job, name)
     return found if found and found["status"] == "True" else None
-
-
-def _container(pod: Object | None) -> Object:
-    statuses: list[Object] = dig(pod, "status.containerStatuses", [])
-    return next((status for status in statuses if status["name"] == CONTAINER), {})
 
 
 def _fate(pod: Object | None, ended: Object) -> str:

@@ -1,7 +1,7 @@
 """From a Backup or a Restore to the `run` that its roles read."""
 
 from operator_py.api.kinds import BACKUP, SERVER_KINDS
-from operator_py.api.names import EXPIRED_ANNOTATION, GROUP, JOB_ANNOTATION
+from operator_py.api.names import EXPIRED_ANNOTATION, GROUP, JOB_ANNOTATION, WORK_CONTAINER
 from operator_py.api.quantity import round_bytes
 from operator_py.api.tasks import Outcome
 from operator_py.kube.conditions import condition, timestamp
@@ -42,7 +42,7 @@ def plan_run(resource: Object, namespace: Namespace, platform: Platform) -> Obje
         if ending:
             return plan | {"status": _ended(status, *ending)}
         doing = following.trouble(pod) or (
-            pod and namespace.last_line(pod["metadata"]["name"], following.CONTAINER)
+            pod and namespace.last_line(pod["metadata"]["name"], WORK_CONTAINER)
         )
         return plan | {"status": status | {"phase": "Running", "message": doing or "It has started."}}
     if status.get("job") or JOB_ANNOTATION in dig(resource, "metadata.annotations", {}):
