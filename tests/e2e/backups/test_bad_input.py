@@ -36,7 +36,7 @@ def blocked_backup(server, **spec):
     return backup, blocker, thread
 
 
-@each(MARIADB, among=MARIADB)
+@each(MARIADB, among=NEWEST)
 def test_a_dump_that_is_killed_or_loses_its_job_leaves_nothing(spare, s3):
     storage = {"s3": s3.bucket(spare.namespace, spare.name)}
     backup, blocker, thread = blocked_backup(spare, storage=storage)
@@ -72,7 +72,7 @@ def test_a_dump_does_not_keep_writes_waiting_behind_a_long_query(spare):
         assert "A long query keeps the dump from starting" in backup.failure()
 
 
-@each(MARIADB, among=MARIADB)
+@each(MARIADB, among=NEWEST)
 def test_a_wrong_key_and_a_missing_secret_are_named(spare, s3):
     bucket = s3.bucket(spare.namespace)
     put_secret(spare.client, spare.namespace, "wrong", key="not-the-key")
@@ -85,7 +85,7 @@ def test_a_wrong_key_and_a_missing_secret_are_named(spare, s3):
 
 
 @pytest.mark.local
-@each([], among=MARIADB)
+@each([], among=NEWEST)
 def test_a_full_volume_is_said_in_words(spare):
     content.start_ledger(spare, 1)
     back_up(spare).complete()
@@ -130,7 +130,7 @@ def test_a_restore_checks_everything_before_it_touches_anything(spare, s3, table
     assert content.ledger(spare.healthy()) == [1, 2]
 
 
-@each(MARIADB, among=MARIADB)
+@each(MARIADB, among=NEWEST)
 def test_a_finished_restore_never_runs_again(spare):
     content.start_ledger(spare, 1)
     backup = back_up(spare, databases=["app"])

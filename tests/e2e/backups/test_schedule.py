@@ -5,7 +5,7 @@ from operator_py.kube.conditions import find
 from operator_py.kube.objects import DEPLOYMENT, JOB, Key, dig
 from operator_py.plan.survey import CRON_JOB
 from tests.e2e.backups import content
-from tests.e2e.backups.conftest import NEVER
+from tests.e2e.backups.conftest import NEVER, NEWEST, each
 from tests.e2e.runs import Run, back_up, restore, volume_of
 from tests.e2e.server import Server, kubectl
 from tests.kube.cluster import eventually, unique
@@ -16,9 +16,9 @@ pytestmark = pytest.mark.cluster
 def scheduled(server):
     backups = server.client.list(BACKUP.kind, server.namespace)
     return [
-        Run(server.client, BACKUP, Key.of(each))
-        for each in backups
-        if each["metadata"]["name"].startswith(f"{server.name}-")
+        Run(server.client, BACKUP, Key.of(one))
+        for one in backups
+        if one["metadata"]["name"].startswith(f"{server.name}-")
     ]
 
 
@@ -28,10 +28,11 @@ def run_now(server):
     return Run(server.client, BACKUP, key)
 
 
-def test_runs_show_as_backups_and_retention_keeps_what_is_needed(client, namespace):
+@each(NEWEST[:1], among=NEWEST)
+def test_runs_show_as_backups_and_retention_keeps_what_is_needed(client, namespace, series):
     policy = {"schedule": NEVER, "method": "Physical", "incrementals": 1, "archiveBinlogs": True}
     policy["retention"] = {"maxCount": 1}
-    server = Server(client, "MariaDB", namespace, "db", backupPolicy=policy).apply().healthy()
+    server = Server(client, series[0], namespace, "db", backupPolicy=policy).apply().healthy()
     assert server.condition("BackedUp", "False")["reason"] == "NoBackupYet"
     content.start_ledger(server, 1)
     by_hand = back_up(server).complete()
@@ -60,11 +61,11 @@ def test_runs_show_as_backups_and_retention_keeps_what_is_needed(client, namespa
     assert content.ledger(server) == [1, 2]
 
 
-@pytest.mark.long
+@each([], among=NEWEST)
 @pytest.mark.disruptive
-def test_the_schedule_goes_on_without_the_operator_and_after_a_failure(client, namespace):
+def test_the_schedule_goes_on_without_the_operator_and_after_a_failure(client, namespace, series):
     policy = {"schedule": "* * * * *", "timeZone": "Asia/Tokyo"}
-    server = Server(client, "MariaDB", namespace, "db", replicas=3).apply().healthy()
+    server = Server(client, series[0], namespace, "db", replicas=3).apply().healthy()
     server.sql("CREATE TABLE t (id INT)", "CREATE VIEW broken AS SELECT id FROM t", "DROP TABLE t")
     server.apply(backupPolicy=policy).condition("Reconciled")
 
@@ -77,7 +78,7 @@ def test_the_schedule_goes_on_without_the_operator_and_after_a_failure(client, n
         eventually(lambda: jobs("Failed"), timeout=240)
         server.sql("DROP VIEW broken")
         healthy, stopped = server.replicas
-        server.sql("STOP SLAVE", on=stopped, user="root")
+        server.sql("STOP REPLICA", on=stopped, user="root")
         eventually(lambda: len(jobs("Complete")) >= 2, timeout=240)
         assert scheduled(server) == []
     finally:
