@@ -5,9 +5,11 @@ import json
 import os
 import shutil
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 from localcluster.cluster import faults, lifecycle
+from localcluster.container import run_in
 from localcluster.errors import LocalClusterError
 from localcluster.host.cache import locked
 from localcluster.images.operator import build_or_push
@@ -57,6 +59,8 @@ def _dispatch(arguments: argparse.Namespace, instance: Instance) -> None:
         case "buildah":
             with locked("operator"):
                 build_or_push(arguments.action, *arguments.rest)
+        case "run":
+            run_in(arguments.image, arguments.folder.resolve(), arguments.rest)
         case "status":
             status = lifecycle.status(instance)
             print(status.to_json() if arguments.json else status)
@@ -84,6 +88,10 @@ def _parser() -> argparse.ArgumentParser:
     buildah = commands.add_parser("buildah", help="build or push, as the CONTAINER_TOOL of a trial release")
     buildah.add_argument("action", choices=("build", "push"))
     buildah.add_argument("rest", nargs=argparse.REMAINDER)
+    run = commands.add_parser("run", help="run a program in a database's image, with no cluster")
+    run.add_argument("image", help="such as mariadb:11.8")
+    run.add_argument("folder", type=Path, help="holds etc/dba, run/mysqld, tmp and var/lib/mysql")
+    run.add_argument("rest", nargs=argparse.REMAINDER)
     status = commands.add_parser("status", help="show the cluster's state; exit 1 unless it is whole")
     status.add_argument("--json", action="store_true", help="print JSON, and exit 0 whatever the state")
     for name, (_, summary) in _NODE_COMMANDS.items():
