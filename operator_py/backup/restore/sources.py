@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from operator_py.api.tasks import RestoreTask
 from operator_py.backup import logical, pod
@@ -37,6 +38,8 @@ class Dump:
     """None leaves events as the dump has them."""
     left_out: Sequence[str] = ()
     definers: Collection[Account] = ()
+    has_rollback: bool = False
+    """Its transactions must then stay as they are."""
     gtid: str | None = None
     """The transactions that it holds, where that was asked for."""
 
@@ -73,13 +76,16 @@ def of_file(file: DumpFile, task: RestoreTask) -> Dump:
     first = DumpReader(default_schema=default, only=task.databases)
     deque(read(first, "Checking the dump"), maxlen=0)
     return Dump(
-        lambda: read(DumpReader(default_schema=default, only=task.databases), _LOADING),
+        lambda: chain(
+            read(DumpReader(default_schema=default, only=task.databases), _LOADING), [first.final_commit]
+        ),
         chosen(task.databases, first.schemas, file.store.url(file.key)),
         is_whole=False,
         created=sorted(first.created),
         default_schema=default if default in first.schemas and default not in first.created else None,
         left_out=first.left_out,
         definers=first.definers,
+        has_rollback=first.has_rollback,
     )
 
 

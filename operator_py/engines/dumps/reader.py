@@ -11,6 +11,7 @@ from operator_py.engines.dumps.settings import Escaping, assignments, without_ob
 from operator_py.engines.dumps.source import DumpError, decoded
 from operator_py.engines.dumps.statements import Action, Statement, Target, classify
 from operator_py.engines.dumps.tokens import Tokens
+from operator_py.engines.dumps.transactions import Transactions
 from operator_py.engines.naming import RESERVED_SCHEMAS
 from operator_py.engines.quoting import Account, identifier
 
@@ -63,15 +64,29 @@ class DumpReader:
         self._current = default_schema
         self._scanner = Scanner(())
         self._escaping = Escaping()
+        self._transactions = Transactions()
         self._tables: dict[str, _Digest] = {}
         self._seen_schemas: set[str] = set()
         self._has_statement = False
+        self._lacks_delimiter = False
         self._awaits_end_mark = False
         self._in_commented_name = False
 
     @property
     def lines(self) -> int:
         return self._scanner.newlines + self._scanner.mid_line
+
+    @property
+    def has_rollback(self) -> bool:
+        return self._transactions.has_rollback
+
+    @property
+    def final_commit(self) -> bytes:
+        """A COMMIT to run after the cleaned text, so that the server discards no write in silence.
+
+        The text does not show every transaction: a procedure or the server's `autocommit` can open one.
+        """
+        return b"" if self._transactions.is_released else b"\nCOMMIT %b\n" % self._scanner.delimiter
 
     def clean(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         """The dump without what must not run, and with every line at its old number."""
@@ -116,6 +131,13 @@ class DumpReader:
             )
         if not self._has_statement:
             raise DumpError("The file holds no SQL statement; check that the dump succeeded.")
+        if self._lacks_delimiter:
+            delimiter = self._scanner.delimiter.decode(errors="replace")
+            raise DumpError(
+                f"The dump ends inside a statement at line {self.lines}, so it is cut short or lacks its "
+                f'last "{delimiter}"; copy or dump it again, or if it is whole, add the "{delimiter}".'
+            )
+        self._transactions.check_ended()
         self.digests = {table: str(digest) for table, digest in self._tables.items()}
 
     def _tool_message(self, text: bytes, line: int) -> None:
@@ -132,6 +154,7 @@ class DumpReader:
                 self._awaits_end_mark = True
             elif text.startswith(b"-- Dump completed"):
                 self._awaits_end_mark = False
+                self._transactions.written_at = None  # it is whole, and `final_commit` covers the rest
             elif found := _POSITION.match(text):
                 for assignment in assignments(Tokens(found[1], escapes=True)):
                     self._note_position(assignment.position)
@@ -148,14 +171,18 @@ class DumpReader:
         if statement.action is Action.UNKNOWN and not self._has_statement:
             raise DumpError(f"Line {line} is not an SQL statement; use a plain dump as mysqldump writes it.")
         self._has_statement |= not is_empty
+        had_writes = self._transactions.written_at is not None
         if statement.action is Action.SET:
             kept = self._settings(head, tokens, line)
         else:
             kept = head if self._admit(statement, line) else None
+            self._follow(statement, head, line)
         if kept is None:
             for part in chain([head], rest):
                 yield b"\n" * part.count(b"\n")
-            self._scanner.take_delimiter()
+            delimiter = self._scanner.take_delimiter()
+            if had_writes and self._transactions.written_at is None:  # its implicit commit stays
+                yield b"COMMIT " + delimiter
         else:
             digest = self._digest(statement)
             for part in chain([kept], rest):
@@ -164,11 +191,19 @@ class DumpReader:
                 yield part
             if digest:
                 digest.add(b";\n")  # as between the INSERTs that the scanner joins
-            yield self._scanner.take_delimiter()
+            yield (delimiter := self._scanner.take_delimiter())
+        self._lacks_delimiter = not delimiter
         self._scanner.escapes = self._escaping.is_on
+
+    def _follow(self, statement: Statement, head: bytes, line: int) -> None:
+        if statement.action is Action.ROWS:  # most of a dump, so not read a second time
+            self._transactions.write(line)
+        else:
+            self._transactions.follow(Tokens(head[:HEAD_BYTES], escapes=self._scanner.escapes), line)
 
     def _settings(self, head: bytes, tokens: Tokens, line: int) -> bytes | None:
         found = list(assignments(tokens, fixed=self._fixed))
+        self._transactions.assign(found)
         for assignment in found:
             self._note_position(assignment.position)
             if assignment.objection:

@@ -89,6 +89,10 @@ class Scanner:
                     self._set_delimiter(found[0])
                 yield kind, iter([self._take(found.end())])
 
+    @property
+    def delimiter(self) -> bytes:
+        return self._delimiter
+
     def take_delimiter(self) -> bytes:
         """After a statement. The last one of a file may have none."""
         return self._take(min(self._at + len(self._delimiter), len(self._text)))

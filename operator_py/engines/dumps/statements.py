@@ -92,13 +92,15 @@ def _definition(verb: str, tokens: Tokens) -> Statement:
 
 def _object_kind(tokens: Tokens) -> tuple[str, Account | None]:
     """With the definer that is named before it."""
-    definer = None
+    definer, before = None, ""
     for token in tokens:
         if token.word == "=":  # a definer may be called `user` or `event`
-            name = tokens.take().value
-            definer = Account(name, tokens.take().value) if tokens.skip("@") else definer
+            name = tokens.take()
+            if before == "DEFINER" and name.word not in ("CURRENT_USER", "CURRENT_ROLE"):
+                definer = Account(name.value, tokens.take().value if tokens.skip("@") else "%")
         elif token.word in _OBJECTS:
             return token.word, definer
+        before = token.word
     return "", None
 
 
@@ -137,6 +139,11 @@ def _set(_: str, tokens: Tokens) -> Statement:
     return Statement(Action.SET)
 
 
+def _begin(_: str, tokens: Tokens) -> Statement:
+    """A transaction, or else a compound statement, which works in the current schema."""
+    return Statement(Action.SESSION if tokens.next.word in ("", "WORK") else Action.OTHER)
+
+
 def _start(_: str, tokens: Tokens) -> Statement:
     return Statement(Action.SESSION) if tokens.next.word == "TRANSACTION" else _server(REPLICATION)
 
@@ -161,9 +168,13 @@ _VERBS: dict[str, Callable[[str, Tokens], Statement]] = {
     **dict.fromkeys(("LOCK", "ANALYZE", "OPTIMIZE", "REPAIR", "CHECK"), _table_list),
     **dict.fromkeys(("SELECT", "WITH", "DO", "SHOW", "IF", "PREPARE", "EXECUTE", "DEALLOCATE"), _query),
     **dict.fromkeys(("START", "STOP", "CHANGE", "RESET", "PURGE"), _start),
-    **dict.fromkeys(("", "BEGIN", "COMMIT", "ROLLBACK", "UNLOCK"), lambda *_: Statement(Action.SESSION)),
+    **dict.fromkeys(
+        ("", "COMMIT", "ROLLBACK", "SAVEPOINT", "RELEASE", "XA", "UNLOCK"),
+        lambda *_: Statement(Action.SESSION),
+    ),
     **dict.fromkeys(("GRANT", "REVOKE"), lambda *_: _server(ACCOUNTS)),
     **dict.fromkeys(("INSTALL", "UNINSTALL"), lambda *_: _server(EXTENSIONS)),
+    "BEGIN": _begin,
     "FLUSH": lambda *_: _server("FLUSH statements"),
     "LOAD": _load,
     "SET": _set,

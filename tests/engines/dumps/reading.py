@@ -1,6 +1,7 @@
+from contextlib import suppress
 from pathlib import Path
 
-from operator_py.engines.dumps import DumpReader
+from operator_py.engines.dumps import DumpError, DumpReader
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -14,3 +15,11 @@ def read(text, *, cut=None, **options):
 
 def findings(reader):
     return reader.schemas, reader.created, reader.left_out, reader.gtid, reader.digests, reader.lines
+
+
+def accepted_cuts(text):
+    """Each size to which the text can be cut without being refused."""
+    for size in range(len(text) + 1):
+        with suppress(DumpError):
+            read(text[:size], default_schema="app")
+            yield size

@@ -51,7 +51,7 @@ def test_what_must_not_run_leaves_only_its_newlines(statement, phrase):
         b"delimiter $$\nCREATE PROCEDURE p() BEGIN\nDO 1;\nSET sql_log_bin=0;\nEND$$\ndelimiter ;\n",
         b"CREATE DEFINER=user@role VIEW v AS SELECT * FROM mysql.user;",
         b"SET @sql_log_bin = 0, @a = CONCAT(@@GLOBAL.gtid_purged, 'b');",
-        b"START TRANSACTION; COMMIT",
+        b"START TRANSACTION; COMMIT;",
         b"CREATE DATABASE SYS;",
     ],
 )
@@ -91,13 +91,16 @@ def test_a_reserved_schema_goes_but_the_session_settings_in_it_stay():
 @pytest.mark.parametrize(
     ("text", "schemas"),
     [
-        (b"SET a=1; START TRANSACTION; USE a; DROP TABLE t;", ["a"]),
+        (b"SET a=1; START TRANSACTION; USE a; DROP TABLE t; COMMIT;", ["a"]),
         (b"DROP TABLE t; USE `b``\n`; USE a;", ["default", "b`\n", "a"]),
         (b"DROP SCHEMA IF EXISTS a; ALTER DATABASE b CHARSET latin1;", ["a", "b"]),
         (b"ALTER DATABASE CHARACTER SET latin1;", ["default"]),
         (b'DROP VIEW a.v, "b" . v; RENAME TABLE c.t TO d.t;', ["a", "b", "c", "d"]),
         (b"INSERT IGNORE a.t SELECT * FROM z.t; UPDATE b.t SET t.c=1; TRUNCATE c.t;", ["a", "b", "c"]),
-        (b"CREATE UNIQUE INDEX i ON a.t (c); LOCK TABLES b.t WRITE, c.t READ;", ["a", "b", "c"]),
+        (
+            b"CREATE UNIQUE INDEX i ON a.t (c); LOCK TABLES b.t WRITE, c.t READ; UNLOCK TABLES;",
+            ["a", "b", "c"],
+        ),
         (
             b"/*!50001 CREATE ALGORITHM=MERGE */ /*!50013 DEFINER=`x`@`y` */ /*!50001 VIEW a.v AS DO */;",
             ["a"],
@@ -148,7 +151,7 @@ def test_a_table_that_stands_in_for_a_view_has_no_digest():
     ],
 )
 def test_autocommit_stays_on_where_that_is_asked_for(statement, left):
-    dump = statement + b"\nINSERT INTO t VALUES ('set autocommit=0;');\n"
+    dump = statement + b"\nINSERT INTO t VALUES ('set autocommit=0;');\nCOMMIT;\n"
     assert b"".join(DumpReader(default_schema="app").clean([dump])) == dump
     cleaned = b"".join(DumpReader(default_schema="app", autocommit=True).clean([dump]))
     assert cleaned.replace(b" ", b"") == dump.replace(statement, left, 1).replace(b" ", b"")
@@ -160,7 +163,8 @@ def test_the_definers_of_what_is_kept_are_noted():
         b"/*!50001 VIEW v AS SELECT 1 */;\n"
         b"CREATE DEFINER='user'@localhost FUNCTION f() RETURNS INT RETURN 1;\n"
         b"CREATE DEFINER=CURRENT_USER VIEW w AS SELECT 1;\n"
+        b"CREATE ALGORITHM=MERGE DEFINER=`hostless` VIEW h AS SELECT 1;\n"
         b"CREATE DEFINER=`other`@`%` VIEW sys.x AS SELECT 1;\n",
         default_schema="app",
     )
-    assert reader.definers == {Account("a`b", "10.%"), Account("user", "localhost")}
+    assert reader.definers == {Account("a`b", "10.%"), Account("user", "localhost"), Account("hostless")}
