@@ -60,9 +60,3 @@ def load(
     ]
     with tools.start(command, environment=login.environment, meanwhile=meanwhile) as program:
         program.feed(chunks)
-
-
-def stand_in_for_definers(session: Session, schemas: Sequence[str]) -> None:
-    """On a throwaway server only. A view whose definer is missing cannot be dumped."""
-    for account in catalog.missing_definers(session, schemas):
-        catalog.create_locked(session, account)

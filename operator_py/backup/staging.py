@@ -9,7 +9,7 @@ from operator_py.backup.physical import METHODS
 from operator_py.backup.progress import counted, say
 from operator_py.backup.shelf import Backup, Shelf
 from operator_py.backup.stage import Stage
-from operator_py.engines.recovery import loading
+from operator_py.engines.recovery import definers
 
 
 def stage_backup(stage: Stage, shelf: Shelf, backup: Backup) -> None:
@@ -25,6 +25,7 @@ def stage_backup(stage: Stage, shelf: Shelf, backup: Backup) -> None:
         return
     say("Starting a throwaway server.")
     stage.initialise()
-    with stage.running() as session, loading.standing_in(session, shelf.contents(backup).definers):
+    contents = shelf.contents(backup)
+    with stage.running() as session, definers.standing_in(session, contents.definers, contents.schemas):
         chunks = counted(shelf.data(backup), "Loading the throwaway server", manifest.data.plain_size)
         logical.load(stage.tools, stage.toolkit, stage.login, chunks)

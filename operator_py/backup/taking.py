@@ -22,7 +22,7 @@ from operator_py.backup.shelf import Backup, Shelf
 from operator_py.backup.stage import Stage
 from operator_py.engines.dumps import DumpReader
 from operator_py.engines.history import History
-from operator_py.engines.recovery import catalog, loading
+from operator_py.engines.recovery import catalog, definers, loading
 
 _PRIMARY_SECONDS = 120
 
@@ -69,7 +69,7 @@ class Taking:
                 objects=sorted(objects - gone),
                 digests=taken.digests,
                 disabled_events=disabled,
-                definers=sorted(catalog.definers(session, schemas), key=str),
+                definers=sorted(definers.named(session, schemas), key=str),
             )
             manifest = Manifest(
                 method=task.method,

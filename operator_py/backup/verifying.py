@@ -12,7 +12,7 @@ from operator_py.backup.shelf import Backup, Shelf
 from operator_py.backup.stage import Stage
 from operator_py.backup.staging import stage_backup
 from operator_py.engines.dumps import DumpReader
-from operator_py.engines.recovery import catalog
+from operator_py.engines.recovery import catalog, definers
 from operator_py.engines.session import Session
 
 
@@ -36,7 +36,7 @@ def verify(stage: Stage, shelf: Shelf, backup: Backup) -> Verification:
 
 def _compare_rows(stage: Stage, session: Session, contents: Contents) -> None:
     """A second dump is of the same rows only if each value came through the first and its load unchanged."""
-    logical.stand_in_for_definers(session, contents.schemas)
+    definers.stand_in_to_dump(session, contents.schemas)
     reader = DumpReader(from_tool=True)
     dump = logical.dump(stage.tools, stage.toolkit, stage.login, session, contents.schemas)
     deque(reader.clean(counted(dump, "Comparing every row")), maxlen=0)

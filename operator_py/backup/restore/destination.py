@@ -18,7 +18,8 @@ from operator_py.engines import ENGINES
 from operator_py.engines.dumps import DumpReader
 from operator_py.engines.history import History
 from operator_py.engines.member import OPERATOR_USER
-from operator_py.engines.recovery import catalog, loading
+from operator_py.engines.quoting import Account
+from operator_py.engines.recovery import catalog, definers, loading
 from operator_py.engines.session import Session
 
 _PRIMARY_SECONDS = 600
@@ -69,18 +70,26 @@ class Destination:
             if not loading.take_turn(session):
                 raise BackupError(f"Another restore into {self.task.server.name} is under way.")
             self.check_may_replace(session, dump.schemas)
+            if self.task.is_bootstrap:
+                definers.drop_before_bootstrap(session, dump.definers)
             with (
                 loading.loader(ENGINES[self.task.server.kind], toolkit, session, dump.schemas) as password,
-                loading.standing_in(session, dump.definers),
+                definers.standing_in(session, dump.definers, dump.schemas),
             ):
                 self._replace(
                     tools, dump, session, self.members.login(primary.host, loading.LOADER.name, password)
                 )
             notes = [f"Left out: {', '.join(dump.left_out)}."] if dump.left_out else []
-            if definers := ", ".join(map(str, catalog.missing_definers(session, dump.schemas))):
-                notes.append(f"Some objects will not work until their definers exist: {definers}.")
+            if missing := ", ".join(map(str, definers.missing(session, dump.schemas, soon=self._soon()))):
+                notes.append(f"Some objects will not work until their definers exist: {missing}.")
             loaded = toolkit.executed(session)
         return notes + self.await_members(loaded)
+
+    def _soon(self) -> list[Account]:
+        """The accounts that the operator creates when the bootstrap is done."""
+        if not self.task.is_bootstrap:
+            return []
+        return [Account("root"), Account((pod.ACCOUNTS / "app-username").read_text())]
 
     def _replace(self, tools: Tools, dump: Dump, session: Session, login: Login) -> None:
         occupied = catalog.occupied(session, dump.schemas)
@@ -110,7 +119,7 @@ class Destination:
 
     def _chunks(self, dump: Dump) -> Iterator[bytes]:
         """Dumps make one transaction of each table, and Galera refuses one of over 2 GB."""
-        if not self.task.server.galera:
+        if not self.task.server.galera or dump.has_rollback:
             return dump.chunks()
         reader = DumpReader(default_schema=dump.default_schema, from_tool=dump.is_whole, autocommit=True)
         return reader.clean(dump.chunks())

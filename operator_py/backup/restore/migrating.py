@@ -13,11 +13,8 @@ from operator_py.backup.restore import sources
 from operator_py.backup.restore.destination import Destination
 from operator_py.backup.restore.sources import Dump
 from operator_py.backup.tools import Tools
-from operator_py.engines import users
 from operator_py.engines.history import History
 from operator_py.engines.migration import CHANNELS, source
-from operator_py.engines.naming import is_reserved_user
-from operator_py.engines.quoting import Account
 from operator_py.engines.recovery import catalog
 from operator_py.engines.session import Session, SqlError
 
@@ -36,10 +33,8 @@ def copy(destination: Destination, tools: Tools, external: External) -> Outcome:
             CHANNELS[server.kind].apart(session, server.identity),
             _without_events(session),
         ):
-            _drop_stand_ins(session, dump)
             notes = destination.load(tools, replace(dump, disabled_events=None))
             catalog.rest_events(session, dump.schemas)
-        notes += _about_definers(session, dump)
         CHANNELS[server.kind].start_at(session, position, is_primary=True)
     for name in destination.members.names:
         # One that misses this is rebuilt when it next connects.
@@ -76,21 +71,6 @@ def _dump(destination: Destination, tools: Tools, external: External) -> Dump:
         if (catalog.schemas(session), catalog.objects(session, schemas)) != (schemas, objects):
             raise BackupError("Something was created, renamed or dropped on the source while it was dumped.")
         return dump
-
-
-def _drop_stand_ins(session: Session, dump: Dump) -> None:
-    """No client has an account yet, so a definer that exists is from an earlier attempt."""
-    for account in dump.definers:
-        if account.name == "root" or not is_reserved_user(account.name):
-            users.drop(session, account)
-
-
-def _about_definers(session: Session, dump: Dump) -> list[str]:
-    soon = (Account("root"), Account((pod.ACCOUNTS / "app-username").read_text()))
-    missing = ", ".join(
-        str(each) for each in catalog.missing_definers(session, dump.schemas) if each not in soon
-    )
-    return [f"Some objects will not work until their definers exist: {missing}."] if missing else []
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 
 from operator_py.api.tasks import Outcome, RestoreTask
 from operator_py.api.versions import is_later_series
-from operator_py.backup import logical, pod
+from operator_py.backup import pod
 from operator_py.backup.archive import route
 from operator_py.backup.archive.replay import replay
 from operator_py.backup.archive.route import Route, Target
@@ -28,7 +28,7 @@ from operator_py.backup.stage import Stage
 from operator_py.backup.staging import stage_backup
 from operator_py.backup.tools import Tools
 from operator_py.engines.history import History
-from operator_py.engines.recovery import TOOLKITS, catalog
+from operator_py.engines.recovery import TOOLKITS, catalog, definers
 
 _SOURCE_SECONDS = 600
 
@@ -149,7 +149,7 @@ def _deliver(destination: Destination, stage: Stage, disabled: list[str], *, rep
             dump = None
         else:
             schemas = sources.schemas_of(session, destination.task, "The restored data")
-            logical.stand_in_for_definers(session, schemas)
+            definers.stand_in_to_dump(session, schemas)
             dump = sources.of_server(stage.tools, stage.toolkit, stage.login, session, schemas, disabled)
     return destination.load(stage.tools, dump) if dump else hand_over(stage.tools, destination)
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from datetime import UTC, datetime
 
-from operator_py.engines.accounts import one_time_password
 from operator_py.engines.naming import RESERVED_SCHEMAS
 from operator_py.engines.quoting import Account, identifier
 from operator_py.engines.session import Row, Session
@@ -14,12 +13,6 @@ _OBJECTS = """
     UNION ALL SELECT LOWER(routine_type), routine_schema, routine_name FROM information_schema.routines
     UNION ALL SELECT 'trigger', trigger_schema, trigger_name FROM information_schema.triggers
     UNION ALL SELECT 'event', event_schema, event_name FROM information_schema.events
-"""
-_DEFINERS = """
-    SELECT definer AS definer, table_schema AS s FROM information_schema.views
-    UNION SELECT definer, routine_schema FROM information_schema.routines
-    UNION SELECT definer, trigger_schema FROM information_schema.triggers
-    UNION SELECT definer, event_schema FROM information_schema.events
 """
 _EVENTS = """SELECT event_schema AS s, event_name AS name, status AS status, definer AS definer
     FROM information_schema.events"""
@@ -89,17 +82,8 @@ def rest_events(session: Session, within: Collection[str]) -> None:
             session.run(f"ALTER DEFINER = {_account(row['definer'])} EVENT {_name(row)} DISABLE ON SLAVE")
 
 
-def definers(session: Session, within: Collection[str]) -> set[Account]:
-    return {_account(row["definer"]) for row in _rows(session, _DEFINERS, within)}
-
-
-def missing_definers(session: Session, within: Collection[str]) -> list[Account]:
-    return missing(session, definers(session, within))
-
-
-def missing(session: Session, accounts: Collection[Account]) -> list[Account]:
-    existing = {Account(row["u"], row["h"]) for row in session.rows("SELECT user u, host h FROM mysql.user")}
-    return sorted(set(accounts) - existing, key=str)
+def definer_of(row: Row) -> Account:
+    return _account(row["definer"])
 
 
 def disabled_plugins(session: Session) -> set[str]:
@@ -112,14 +96,6 @@ def disabled_plugins(session: Session) -> set[str]:
 def accounts_using(session: Session, plugins: Collection[str]) -> list[str]:
     rows = session.rows("SELECT user u, host h, plugin p FROM mysql.user ORDER BY 1, 2")
     return [str(Account(row["u"], row["h"])) for row in rows if row["p"] in plugins]
-
-
-def create_locked(session: Session, account: Account) -> None:
-    password = one_time_password()
-    session.run(
-        f"CREATE USER {account} IDENTIFIED BY '{password}' ACCOUNT LOCK",
-        f"GRANT SELECT, SHOW VIEW, EXECUTE ON *.* TO {account}",
-    )
 
 
 def end_lock_waits(session: Session, *, seconds: int) -> bool:
@@ -143,5 +119,5 @@ def _name(row: Row) -> str:
 
 
 def _account(definer: str) -> Account:
-    name, _, host = definer.rpartition("@")
-    return Account(name, host)
+    name, at, host = definer.rpartition("@")
+    return Account(name, host) if at else Account(definer, "")  # a MariaDB role

@@ -7,7 +7,6 @@ from operator_py.engines.accounts import one_time_password
 from operator_py.engines.engine import Engine
 from operator_py.engines.member import HALF_RESTORED, RESTORE_MARK
 from operator_py.engines.quoting import Account, identifier
-from operator_py.engines.recovery import catalog
 from operator_py.engines.recovery.toolkit import Toolkit
 from operator_py.engines.session import Session, SqlError
 
@@ -52,26 +51,6 @@ def loader(engine: Engine, toolkit: Toolkit, session: Session, schemas: Collecti
         # It is not dropped: it is the definer of whatever a dump made without naming one.
         with suppress(SqlError):
             session.run(f"SET GLOBAL max_allowed_packet = {packet:d}", f"ALTER USER {LOADER} ACCOUNT LOCK")
-
-
-@contextmanager
-def standing_in(session: Session, definers: Collection[Account]) -> Iterator[None]:
-    """For those that are missing: a view cannot be made while something that it reads lacks its definer.
-
-    They do not stay, as a locked `app@10.%` would keep `app@%` out.
-    """
-    drops: list[str] = []
-    try:
-        for account in catalog.missing(session, definers):
-            with suppress(SqlError):  # it may exist in another spelling, and then must not be dropped
-                catalog.create_locked(session, account)
-                drops.append(f"DROP USER IF EXISTS {account}")
-        yield
-    except BaseException:
-        with suppress(SqlError):  # so as not to hide the cause
-            session.run(*drops)
-        raise
-    session.run(*drops)
 
 
 def begin(session: Session, *, drop: Collection[str], create: Collection[str]) -> None:

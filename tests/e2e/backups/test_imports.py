@@ -9,6 +9,7 @@ from operator_py.api.kinds import RESTORE
 from tests.e2e.backups import content
 from tests.e2e.runs import back_up, restore
 from tests.e2e.series import NEWEST, each
+from tests.engines.dumps import styles
 from tests.kube.cluster import eventually
 
 pytestmark = pytest.mark.cluster
@@ -16,11 +17,14 @@ pytestmark = pytest.mark.cluster
 LEDGER = "DROP TABLE IF EXISTS ledger;\nCREATE TABLE ledger (n INT PRIMARY KEY);\n"
 
 
-def load(server, s3, name, data, **spec):
+def upload(server, s3, name, data):
     with s3.store("dumps") as store:
         store.write(f"{server.name}-{name}", [data])
-    bucket = s3.bucket(server.namespace, "dumps")
-    return restore(server, s3=bucket, path=f"{server.name}-{name}", overwrite=True, **spec)
+    return {"s3": s3.bucket(server.namespace, "dumps"), "path": f"{server.name}-{name}"}
+
+
+def load(server, s3, name, data, **spec):
+    return restore(server, **upload(server, s3, name, data), overwrite=True, **spec)
 
 
 @each(NEWEST[:1])
@@ -51,13 +55,51 @@ def test_a_failed_import_gives_the_line_and_shows_until_it_is_mended(spare, s3):
     assert "is half restored" in back_up(spare, storage={"s3": s3.bucket(spare.namespace)}).failure()
 
     saved_on_windows = (
-        f"\ufeff{LEDGER}CREATE OR REPLACE VIEW own AS SELECT 1;\nINSERT INTO ledger VALUES (2)".replace(
+        f"\ufeff{LEDGER}CREATE OR REPLACE VIEW own AS SELECT 1;\nINSERT INTO ledger VALUES (2);".replace(
             "\n", "\r\n"
         )
     )
     load(spare, s3, "good.sql.zst", zstandard.compress(saved_on_windows.encode())).complete()
     assert content.ledger(spare.healthy()) == [2]
     assert spare.sql("SELECT * FROM own") == [(1,)]
+
+
+@each(NEWEST[:1], among=NEWEST)
+def test_a_file_that_is_cut_short_changes_nothing_and_the_whole_one_loads(spare, s3):
+    spare.sql("DROP TABLE IF EXISTS fruit")
+    whole = "".join(styles.STYLES["phpMyAdmin 4"]).encode()
+    cut = load(spare, s3, "cut.sql", whole.partition(b"DELIMITER")[0])
+    assert "inside the transaction that begins on line 5" in cut.failure()
+    assert spare.healthy().sql("SHOW TABLES LIKE 'fruit'") == []
+
+    load(spare, s3, "whole.sql", whole).complete()
+    assert spare.sql("SELECT * FROM fruit") == styles.ROWS
+    spare.sql("DROP TABLE fruit")
+
+
+@each(NEWEST[:1], among=NEWEST)
+def test_an_import_names_only_the_definers_whose_objects_fail(spare, s3):
+    text = f"""{LEDGER}
+        CREATE DEFINER = root@localhost TRIGGER doubling BEFORE INSERT ON ledger
+        FOR EACH ROW SET NEW.n = 2 * NEW.n;
+        INSERT INTO ledger VALUES (1);
+        CREATE OR REPLACE DEFINER = nobody SQL SECURITY INVOKER VIEW invoked AS SELECT n FROM ledger;
+        CREATE OR REPLACE DEFINER = ghost@localhost VIEW haunted AS SELECT n FROM ledger;"""
+    message = load(spare, s3, "definers.sql", text.encode()).complete().status["message"]
+    assert message.endswith("definers exist: 'ghost'@'localhost'.")
+    assert spare.sql("INSERT INTO ledger VALUES (2)", "SELECT n FROM invoked ORDER BY n") == [(2,), (4,)]
+    assert spare.sql("SELECT user FROM mysql.user WHERE user IN ('ghost', 'nobody')", user="root") == []
+    spare.sql("DROP VIEW invoked, haunted", "DROP TABLE ledger")
+
+
+@each([], among=NEWEST)
+def test_a_bootstrap_does_not_miss_the_accounts_that_follow_it(spare, s3, newcomer):
+    text = f"""{LEDGER}INSERT INTO ledger VALUES (1);
+        CREATE DEFINER = root@localhost VIEW by_root AS SELECT n FROM ledger;
+        CREATE DEFINER = app@'%' VIEW by_app AS SELECT n FROM by_root;"""
+    server = newcomer(spare, "defined", bootstrapFrom=upload(spare, s3, "own.sql", text.encode())).healthy()
+    assert "definers" not in server.get(RESTORE.kind, "bootstrap")["status"]["message"]
+    assert server.sql("SELECT n FROM by_app") == [(1,)]
 
 
 @each([])
