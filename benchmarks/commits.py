@@ -4,7 +4,7 @@ from statistics import median
 
 from benchmarks.figures import Rows, own_namespace
 from operator_py.kube.client import Client
-from tests.e2e.server import Server
+from tests.e2e.server import AS_ADMIN, Server
 
 _WRITERS, _COMMITS, _RUNS = 16, 100, 3
 _LOAD = f"""export MYSQL_PWD=$1; started=$(date +%s%N)
@@ -23,7 +23,7 @@ def measure(client: Client) -> Rows:
             alone = _rate(server)
             replicated = _rate(server.apply(replicas=3).healthy())
             for replica in server.replicas:
-                server.sql("SET GLOBAL sync_relay_log = 1", on=replica, user="root")
+                server.sql(AS_ADMIN, "SET GLOBAL sync_relay_log = 1", on=replica, user="root")
             synced = _rate(server)
         ratios = (f"{rate:.0f} ({rate / alone:.2f})" for rate in (replicated, synced))
         yield f"Commits a second, {kind} {version}", " | ".join([f"{alone:.0f}", *ratios])

@@ -48,4 +48,4 @@ def run_in(image: str, folder: Path, command: Sequence[str]) -> NoReturn:
     unshare = shutil.which("unshare") or "unshare"
     environment = {"PATH": "/opt/mysql/bin:/usr/sbin:/usr/bin:/sbin:/bin"}
     apart = (unshare, "--mount", "--pid", "--kill-child")  # so that it leaves no process behind
-    os.execve(unshare, [*apart, "sh", "-ec", _ENTER, "sh", root, folder, *command], environment)
+    os.execve(unshare, [*apart, "sh", "-ec", _ENTER, "sh", str(root), str(folder), *command], environment)

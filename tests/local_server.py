@@ -98,6 +98,24 @@ class LocalServer:
             )
         eventually(self._answers)
 
+    def follow(self, primary):
+        """Becomes the replica that acknowledges its commits."""
+        with self.session() as own, primary.session() as theirs:
+            self.engine.follow(own, primary.upstream, acknowledge=True)
+            eventually(lambda: self.engine.observe(theirs).acknowledgers)
+            self.engine.await_acknowledgement(theirs, required=True)
+        self.catch_up(primary)
+
+    def catch_up(self, primary):
+        with self.session() as own, primary.session() as theirs:
+            wanted = self.engine.observe(theirs).executed
+            eventually(lambda: self.engine.observe(own).executed.contains(wanted))
+
+    def promote(self):
+        with self.session() as own:
+            self.engine.detach(own)
+            self.engine.open_for_writes(own)
+
     def crash(self):
         """Kills the server and its scripts."""
         if self._process:
@@ -161,3 +179,14 @@ class LocalServer:
             (self.folder / "etc/dba" / folder).mkdir(parents=True)
             for name, text in files.items():
                 (self.folder / "etc/dba" / folder / name).write_text(text)
+
+
+@contextmanager
+def replicated(kind, series, **options):
+    """A primary and its replica."""
+    with (
+        LocalServer(kind, series, **options).started() as primary,
+        LocalServer(kind, series, ordinal=1, **options).started(writable=False) as replica,
+    ):
+        replica.follow(primary)
+        yield primary, replica

@@ -21,7 +21,7 @@ PAUSE_IMAGE = "localhost/pause:1"
 
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _CONDA_PREFIX = Path("/opt/mysql")
-_CONDA_PROGRAMS = ("mysqld", "mysql", "mysqladmin", "mysqldump")
+_CONDA_PROGRAMS = ("mysqld", "mysql", "mysqladmin", "mysqldump", "mysql_tzinfo_to_sql")
 _CONDA_BALLAST = ("conda-meta", "include", "sbin", "lib/*.a", "share/man", "share/terminfo")
 
 
@@ -56,7 +56,7 @@ def _mysql(tag: str, *, version: str) -> StandIn:
         "mysql",
         tag,
         suite="bookworm",
-        packages=("openssl", "zstd", "mawk"),
+        packages=("openssl", "zstd", "mawk", "tzdata"),
         conda_packages=(f"mysql-server=={version}", f"mysql-client=={version}"),
         without_programs=("cmp", "diff", "hostname", "perl*", "which*"),
     )

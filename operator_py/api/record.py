@@ -1,5 +1,6 @@
 """What must outlive the operator, the pods and the resource. Kept in the ConfigMap `N-state`."""
 
+from enum import StrEnum
 from typing import Any, Literal, Self
 
 from pydantic import ConfigDict
@@ -115,6 +116,19 @@ class Move(_Stored):
     """Of a forced one: the source's GTIDs then, or nothing if it did not answer."""
 
 
+class Drift(StrEnum):
+    """A way in which a replica's data differs from the primary's, although replication reports no error."""
+
+    MISSING_ROWS = "MissingRows"
+    """A table without transactions has lost its rows there."""
+    OTHER_ROWS = "OtherRows"
+    """Such a table has other rows there, which may be the only good ones."""
+    MISSING_TRANSACTIONS = "MissingTransactions"
+    """The primary has GTIDs that no binlog holds."""
+    MISSING_TABLES = "MissingTables"
+    EXTRA_TABLES = "ExtraTables"
+
+
 class Record(_Stored):
     format: Literal[1] = 1
     identity: str = ""
@@ -139,6 +153,8 @@ class Record(_Stored):
     rebuilds: dict[str, Rebuild] = {}
     """Members whose data may be replaced at any moment. None of them is elected."""
     rebuilt: dict[str, Rebuilt] = {}
+    drift: dict[str, dict[Drift, str]] = {}
+    """By replica. Each text says what differs, and completes a sentence about that replica."""
     replacement: Replacement | None = None
     move: Move | None = None
     sleep: Sleep | None = None
@@ -155,6 +171,9 @@ class Record(_Stored):
     @property
     def is_promoted(self) -> bool:
         return self.move is not None and self.move.stage == "Promoted"
+
+    def drift_without(self, member: str) -> dict[str, dict[Drift, str]]:
+        return {name: kinds for name, kinds in self.drift.items() if name != member}
 
     def for_data(self, settings: Settings | None) -> "Record":
         """It outlives a server whose volumes were deleted, and the next of that name starts afresh."""

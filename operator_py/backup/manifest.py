@@ -61,6 +61,8 @@ class Manifest(Stored):
     """The backup beside it that it builds on."""
     lsn: int | None = None
     """Where MariaDB's next incremental backup starts."""
+    has_every_row: bool = False
+    """Where it is not set, a clone of MySQL may have tables that are not InnoDB, without their rows."""
     data_bytes: int
     """About what it takes in a server."""
     data: StoredFile

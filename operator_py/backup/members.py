@@ -3,7 +3,7 @@
 import socket
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,6 +20,7 @@ UNREACHABLE = (SqlError, OSError)
 
 _CONNECT_SECONDS = 3.0
 _CATCH_UP_SECONDS = 30.0
+_DRAWS_PER_REPLICA = 10
 _YEAR = 365 * 86400
 
 
@@ -99,8 +100,8 @@ class Members:
             time.sleep(0.5)
 
     def replicas(self, primary: Member) -> Iterator[Member]:
-        """Those that follow it and apply what they get. During an upgrade, only those of its series."""
-        for name in self.names:
+        """The replicas of its series that serve reads, follow it and apply what they get."""
+        for name in sorted(self._readers(primary)):
             if name != primary.name:
                 with suppress(*UNREACHABLE):
                     found = self.member(name)
@@ -108,6 +109,22 @@ class Members:
                         yield found
                     else:
                         found.session.close()
+
+    def _readers(self, primary: Member) -> set[str]:
+        """The members behind `N-secondary`, which the operator keeps a replica with wrong data out of.
+
+        Each connection reaches one of them at random.
+        """
+        names, found, failures = self.server.names, set[str](), 0
+        for _ in range(_DRAWS_PER_REPLICA * (self.server.members - 1)):
+            try:
+                with closing(self.connect(names.host("primary"), at=names.host("secondary"))) as session:
+                    found.add(member.name_of(session))
+            except UNREACHABLE:
+                failures += 1
+            if primary.name in found or len(found) == self.server.members - 1 or failures > 2:
+                break
+        return found
 
     def _follows(self, replica: Member, primary: Member) -> bool:
         if self.server.galera:

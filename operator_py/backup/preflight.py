@@ -2,6 +2,7 @@
 
 import re
 
+from operator_py.api.messages import listed
 from operator_py.api.tasks import Outcome, PreflightTask
 from operator_py.api.versions import numbers_of, series_of
 from operator_py.backup import logical, pod
@@ -10,6 +11,7 @@ from operator_py.backup.members import Members
 from operator_py.backup.progress import say
 from operator_py.backup.stage import Stage
 from operator_py.backup.tools import Tools
+from operator_py.engines import time_zones
 from operator_py.engines.dumps import DumpReader
 from operator_py.engines.member import BACKUP_USER
 from operator_py.engines.recovery import catalog
@@ -27,6 +29,8 @@ def preflight(task: PreflightTask, tools: Tools) -> Outcome:
     say(f"Starting a throwaway server of version {version}.")
     stage.initialise()
     with stage.running() as session:
+        time_zones.load(session)
+    with stage.running(has_time_zones=True) as session:
         if task.series != task.server.series:
             _try_contents(stage, session, members, version)
     return Outcome(message=f"A throwaway server of version {version} took the change.")
@@ -56,8 +60,7 @@ def _try_contents(stage: Stage, session: Session, members: Members, version: str
     """What the later series will not create, it may not open, and a logical backup of it would not load."""
     source = members.up_to_date(members.primary(within=_PRIMARY_SECONDS))
     if locked_out := catalog.accounts_using(source.session, catalog.disabled_plugins(session)):
-        named, others = ", ".join(locked_out[:_NAMED]), len(locked_out[_NAMED:])
-        whom = f"{named} and {others} more" if others else named
+        whom = listed(locked_out, most=_NAMED)
         raise BackupError(f"Version {version} would not let {whom} log in: their plugin is off.")
     if schemas := catalog.schemas(source.session):
         say("Creating every table, view, routine, trigger and event on it.")

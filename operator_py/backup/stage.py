@@ -18,6 +18,7 @@ from operator_py.engines.session import Session
 _USER = "dba_stage"
 _SOCKET = pod.WORK / "stage.sock"
 _LONGEST_STATEMENT = 86400
+_ANY_TIME_ZONE = "--default-time-zone=SYSTEM"
 
 # A preflight has only the node's disk.
 _SMALL_LOGS = b"loose_innodb_log_file_size = 32M\nloose_innodb_redo_log_capacity = 32M"
@@ -46,11 +47,15 @@ class Stage:
 
     def initialise(self) -> None:
         self.clear()
-        self.tools.run(self.toolkit.initialise(self._options(), self.data))
+        self.tools.run([*self.toolkit.initialise(self._options(), self.data), _ANY_TIME_ZONE])
 
     @contextmanager
-    def running(self, *options: str) -> Iterator[Session]:
-        """Afterwards the data is as a clean shutdown leaves it, and has no trace of our account."""
+    def running(self, *options: str, has_time_zones: bool = False) -> Iterator[Session]:
+        """Afterwards the data is as a clean shutdown leaves it, and has no trace of our account.
+
+        A named zone in `myCnf` counts only with `has_time_zones`, as no server starts with one that it lacks.
+        """
+        options = options if has_time_zones else (*options, _ANY_TIME_ZONE)
         account = f"{_USER}@localhost"
         (pod.WORK / "stage.sql").write_text(
             f"DROP USER IF EXISTS {account};\n"

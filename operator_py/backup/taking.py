@@ -1,5 +1,6 @@
 """Takes one backup: chooses a member, stores its data, and writes the manifest last."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -20,11 +21,14 @@ from operator_py.backup.physical import METHODS
 from operator_py.backup.progress import counted, say
 from operator_py.backup.shelf import Backup, Shelf
 from operator_py.backup.stage import Stage
+from operator_py.engines import scheduled_events, tables
 from operator_py.engines.dumps import DumpReader
 from operator_py.engines.history import History
 from operator_py.engines.recovery import catalog, definers, loading
+from operator_py.engines.storage_engines import AUTOMATIC_BYTES
 
 _PRIMARY_SECONDS = 120
+_CONVERSION_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Taking:
     def run(self) -> Manifest:
         task, started = self.task, datetime.now(UTC)
         primary = self._primary()
+        _await_conversions(primary)
         parent = self._latest_link()
         source = self.members.up_to_date(primary, prefer=parent.manifest.origin.member if parent else None)
         session, method = source.session, METHODS[self.members.toolkit.physical_format]
@@ -54,7 +59,7 @@ class Taking:
             say(f"{source.name} cannot build on {parent.name}, so this backup is a full one.")
             parent = None
         schemas = self._schemas(source)
-        objects, disabled = catalog.objects(session, schemas), catalog.disabled_events(primary.session)
+        objects, disabled = catalog.objects(session, schemas), scheduled_events.disabled(primary.session)
         with ExitStack() as stack:
             if parent:
                 stack.enter_context(self.shelf.holding(parent.name))
@@ -80,6 +85,7 @@ class Taking:
                 databases=task.databases,
                 parent=parent.name if parent else None,
                 lsn=taken.lsn,
+                has_every_row=True,
                 data_bytes=catalog.data_bytes(session, schemas),
                 data=taken.data,
                 contents=self._pack("contents.json", iter([contents.to_bytes()])),
@@ -168,6 +174,15 @@ class Taking:
             member=source.name,
             volume=source.volume,
         )
+
+
+def _await_conversions(primary: Member) -> None:
+    """Gives the operator, if there is one, a moment to convert the small tables that are not InnoDB yet."""
+    deadline, session = time.monotonic() + _CONVERSION_SECONDS, primary.session
+    while time.monotonic() < deadline and any(
+        tables.size(session, table) <= AUTOMATIC_BYTES for table in tables.non_transactional(session)
+    ):
+        time.sleep(0.5)
 
 
 def _check_none_missed(gone: set[str], taken: _Taken) -> None:

@@ -3,6 +3,7 @@
 from collections import deque
 from datetime import UTC, datetime
 
+from operator_py.api.messages import listed
 from operator_py.backup import logical
 from operator_py.backup.errors import BackupError
 from operator_py.backup.job import FAILURES, explain
@@ -46,5 +47,4 @@ def _compare_rows(stage: Stage, session: Session, contents: Contents) -> None:
 
 def _expect_none(fault: str, found: list[str]) -> None:
     if found:
-        more = f" and {len(found) - 3} more" if len(found) > 3 else ""
-        raise BackupError(f"The restored server {fault} {', '.join(found[:3])}{more}.")
+        raise BackupError(f"The restored server {fault} {listed(found, most=3)}.")

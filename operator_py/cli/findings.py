@@ -35,10 +35,13 @@ _FIXES = {
     "Secured": "Renew the certificate's Secret, or remove spec.tls.serverCertSecretRef.",
     "BackedUp": "Remove the cause, then `dba backup {it}`.",
     "Archiving": "Check the store and its keys: `kubectl logs -n {namespace} deployment/{name}-archiver`.",
+    "Transactional": "Do as that says; the command is `dba convert-tables {it}`.",
+    "EventsRunning": "When the data is as you want it, `dba resume-events {it}`.",
     "UpToDate": "Revert the last edit, or do as that says.",
 }
 _OWN_FIXES = {
-    "NotFollowing": "Mend it on the source, or in spec.bootstrapFrom.external; see docs/migrating.md."
+    "NotFollowing": "Mend it on the source, or in spec.bootstrapFrom.external; see docs/migrating.md.",
+    "SchedulerOff": "Put event_scheduler = ON in spec.myCnf.",
 }
 _PASSING = (
     "Following",

@@ -12,6 +12,7 @@ from operator_py.cli import (
     convert,
     doctor,
     install,
+    mending,
     promote,
     rebuild,
     render,
@@ -33,6 +34,8 @@ app.command()(sql.sql)
 app.command()(switchover.switchover)
 app.command()(promote.promote)
 app.command()(rebuild.rebuild)
+app.command()(mending.convert_tables)
+app.command()(mending.resume_events)
 app.command()(restart.restart)
 app.command()(restart.approve)
 app.command()(rotate.rotate)

@@ -111,6 +111,29 @@ class ServerHandle:
             f"The switchover has not ended after {timeout:.0f} seconds; see `kubectl describe`."
         )
 
+    def request(self, annotation: str, value: str, *, answer: str, timeout: float) -> str:
+        """Asks the operator, and returns the message of its event, whose reason starts with `answer`."""
+        resource, deadline = self.read(), time.monotonic() + timeout
+        if dig(resource, "spec.suspend"):
+            raise CommandError(f"{self.key.name} is suspended; remove spec.suspend first.")
+        told = self.events(resource, answer)
+        self.annotate(annotation, value)
+        try:
+            while time.monotonic() < deadline:
+                is_asked = annotation in dig(resource := self.read(), "metadata.annotations", {})
+                for identity, event in self.events(resource, answer).items():
+                    if identity not in told and not is_asked:
+                        if event["type"] == "Warning":
+                            raise CommandError(event["message"])
+                        return str(event["message"])
+                time.sleep(0.3)
+            raise CommandError(
+                f"No answer came in {timeout:.0f} s, so the request was withdrawn; see `dba doctor`."
+            )
+        except CommandError:
+            self.annotate(annotation, None)
+            raise
+
     def events(self, resource: Object, prefix: str) -> dict[tuple[str, int], Object]:
         """Those whose reason starts so. A repeated event keeps its name and counts up."""
         return {

@@ -1,5 +1,6 @@
 """`dba sql`: the server's own client, through `kubectl exec`. No password passes through this machine."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,14 @@ export MYSQL_PWD MYSQL_HISTFILE=/dev/null LANG=C.UTF-8
 IFS= read -r -d '' MYSQL_PWD <"/etc/dba/accounts/$account-password"
 exec "$client" --no-defaults --ssl-ca=/etc/dba/tls/ca.crt "$tls" --default-character-set=utf8mb4 "$@"
 """
+# The server refuses this inside a transaction, which the client would roll back in silence when it leaves.
+_LAST_STATEMENT = b"\n\\g\nSET TRANSACTION READ ONLY\\g\n"
+_LEFT_OPEN = "dba: The script left a transaction open, so it was rolled back. It may be cut short.\n"
+_ABOUT_THE_ROLE = (
+    "dba: Root cannot switch the binlog off, as the replicas would miss what follows. Make the dump with "
+    "--set-gtid-purged=OFF, or load it with a Restore. For SET GLOBAL, use spec.myCnf, "
+    "or first SET ROLE dba_admin.\n"
+)
 
 
 class Account(StrEnum):
@@ -93,5 +102,18 @@ def _feed(command: Sequence[str], script: Iterable[bytes]) -> int:
     """Only once it has all been read: the client would run a last statement that was cut short."""
     with tempfile.TemporaryFile() as whole:
         whole.writelines(script)
+        whole.write(_LAST_STATEMENT)
         whole.seek(0)
-        return subprocess.call(command, stdin=whole)
+        with subprocess.Popen(
+            command, stdin=whole, stderr=subprocess.PIPE, text=True, errors="replace"
+        ) as client:
+            sys.stderr.writelines(map(_explained, client.stderr or ()))
+        return client.returncode
+
+
+def _explained(line: str) -> str:
+    if line.startswith("ERROR 1568 "):
+        return _LEFT_OPEN
+    if line.startswith("ERROR 1227 ") and re.search("SUPER|BINLOG ADMIN|VARIABLES_ADMIN", line):
+        return line + _ABOUT_THE_ROLE
+    return line

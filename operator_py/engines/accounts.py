@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from operator_py.api.passwords import ACCOUNTS, CLIENT_ACCOUNTS, OWN_ACCOUNTS, Password
+from operator_py.engines import root
 from operator_py.engines.engine import Engine
 from operator_py.engines.quoting import Account, identifier
 from operator_py.engines.session import Session
@@ -72,7 +73,7 @@ def apply(engine: Engine, session: Session, accounts: Accounts) -> None:
         account, passwords = accounts.account(name), accounts.passwords[name]
         if account in differing or (len(passwords) > 1 and engine.login(session, account)):
             engine.set_passwords(session, account, passwords)
-    engine.grant_administration(session, accounts.account("root"))
+    root.grant(engine, session)
     session.run(f"CREATE DATABASE IF NOT EXISTS {identifier(accounts.database)}")
     engine.grant_schema(session, accounts.account("app"), accounts.database)
 

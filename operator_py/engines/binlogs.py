@@ -24,7 +24,7 @@ def oldest_to_keep(files: Sequence[tuple[str, int]], limit: int) -> str:
 
 def trim(session: Session, limit: int, archived: History | None) -> None:
     """The server itself spares a file that a connected replica is still reading."""
-    files = [(row["Log_name"], row["File_size"]) for row in session.rows("SHOW BINARY LOGS")]
+    files = _files(session)
     names = [name for name, _ in files]
     for name in reversed(names[1 : names.index(oldest_to_keep(files, limit)) + 1]):
         if archived is None or archived.contains(history_before(session, name)):
@@ -61,7 +61,16 @@ def purge_shared(session: Session, shared: History) -> None:
     )
 
 
+def history_before_last(session: Session, limit: int) -> History:
+    """What came before the newest files that fit the limit."""
+    return history_before(session, oldest_to_keep(_files(session), limit))
+
+
 def history_before(session: Session, name: str) -> History:
     header = session.rows(f"SHOW BINLOG EVENTS IN {literal(name)} LIMIT 3")
     lists = (event["Info"] for event in header if event["Event_type"] in ("Previous_gtids", "Gtid_list"))
     return History.parse(*(text.strip("[]") for text in lists))
+
+
+def _files(session: Session) -> list[tuple[str, int]]:
+    return [(row["Log_name"], row["File_size"]) for row in session.rows("SHOW BINARY LOGS")]

@@ -34,6 +34,10 @@ class Engine(Protocol):
     longest_user_name: int
     trimmed_from_user_names: str
     """Characters that the server drops from both ends of an account's name."""
+    uncopied_engines: frozenset[str]
+    """The storage engines whose rows a physical copy lacks."""
+    read_only_bypass: frozenset[str]
+    """The privileges that let a session write on a replica."""
 
     def observe(self, session: Session) -> Observation: ...
 
@@ -70,8 +74,8 @@ class Engine(Protocol):
     def set_passwords(self, session: Session, account: Account, passwords: Sequence[str]) -> None:
         """Exactly these one or two, on each replica too. One that it already takes works throughout."""
 
-    def grant_administration(self, session: Session, account: Account) -> None:
-        """Every privilege that cannot write on a replica."""
+    def binlog_bypass(self, session: Session) -> frozenset[str]:
+        """The privileges that let a session switch its binlog off."""
 
     def grant_schema(self, session: Session, account: Account, schema: str) -> None:
         """Every privilege on exactly this schema."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from operator_py.engines import binlogs, member
+from operator_py.engines import binlogs, member, tables
 from operator_py.engines.history import History
 from operator_py.engines.observation import Observation, Position, Source, Standing
 from operator_py.engines.session import Row, Session
@@ -33,6 +33,7 @@ def observe(session: Session, row: Row, executed: History) -> Observation:
         acknowledges=bool(peers),
         acknowledgers=len(peers),
         galera=now,
+        ddl_count=sum(member.counters(session, *tables.DDL_COUNTERS)) if identity["writable"] else 0,
     )
 
 

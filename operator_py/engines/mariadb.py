@@ -8,16 +8,16 @@ import json
 from collections.abc import Mapping, Sequence
 
 from operator_py.api.quantity import MIB
-from operator_py.engines import galera, hashes, member, replica_status
+from operator_py.engines import cancel_guard, galera, hashes, member, replica_status, tables
 from operator_py.engines.engine import Upstream
 from operator_py.engines.history import History
 from operator_py.engines.logins import Login, Terms
 from operator_py.engines.observation import Observation
 from operator_py.engines.quoting import Account, exact_schema, literal
 from operator_py.engines.session import Session
+from operator_py.engines.storage_engines import MEMORY
 
 _PLUGIN = "mysql_native_password"
-_NOT_FOR_ADMINISTRATORS = {"READ_ONLY ADMIN", "GRANT OPTION", "PROXY", "USAGE"}
 # As the 2.x driver spells them, which the later ones also read.
 _JDBC_TLS = {"useSsl": "true", "trustServerCertificate": "true"}
 
@@ -38,13 +38,15 @@ class MariaDB:
     kill = "KILL SOFT CONNECTION"
     longest_user_name = 128
     trimmed_from_user_names = ""
+    uncopied_engines = frozenset({MEMORY})
+    read_only_bypass = frozenset({"READ_ONLY ADMIN"})
 
     def observe(self, session: Session) -> Observation:
         channels = {each["Connection_name"]: each for each in session.rows("SHOW ALL SLAVES STATUS")}
         status = channels.get("", {})
         row = session.row(
             f"""SELECT {member.IDENTITY}, @@gtid_binlog_state AS logged, @@gtid_slave_pos AS applied,
-            @@global.server_id AS id, {galera.IS_MEMBER} AS is_galera,
+            @@global.server_id AS id, {galera.IS_MEMBER} AS is_galera, {cancel_guard.IS_RUNNING} AS guarded,
             @@rpl_semi_sync_slave_enabled AS acknowledges,
             @@rpl_semi_sync_master_enabled AND @@rpl_semi_sync_master_wait_no_slave
             AND @@rpl_semi_sync_master_timeout >= {member.FOR_EVER} AS awaits"""
@@ -54,8 +56,11 @@ class MariaDB:
         executed = History.parse(row["logged"], "" if feed else row["applied"])
         if row["is_galera"]:
             return galera.observe(session, row, executed)
-        acknowledgers, waiters = member.counters(
-            session, "Rpl_semi_sync_master_clients", "Rpl_semi_sync_master_wait_sessions"
+        acknowledgers, waiters, *ddl = member.counters(
+            session,
+            "Rpl_semi_sync_master_clients",
+            "Rpl_semi_sync_master_wait_sessions",
+            *tables.DDL_COUNTERS,
         )
         identity = member.identity(row)
         source = replica_status.source(status)
@@ -73,6 +78,8 @@ class MariaDB:
             waiters=waiters,
             own_origin=f"-{row['id']}",
             followers=frozenset(replica["Host"] for replica in session.rows("SHOW SLAVE HOSTS")),
+            ddl_count=sum(ddl),
+            needs_cancel_guard=not row["guarded"],
         )
 
     def follow(self, session: Session, upstream: Upstream, *, acknowledge: bool) -> None:
@@ -174,11 +181,9 @@ class MariaDB:
         methods = " OR ".join(f"{_PLUGIN} USING '{hashes.native(password)}'" for password in passwords)
         session.run(f"ALTER USER IF EXISTS {account} IDENTIFIED VIA {methods}")
 
-    def grant_administration(self, session: Session, account: Account) -> None:
-        # Not ALL and then REVOKE: a session that logs in between the two keeps the privilege.
-        known = {row["Privilege"].upper() for row in session.rows("SHOW PRIVILEGES")}
-        privileges = ", ".join(sorted(known - _NOT_FOR_ADMINISTRATORS))
-        session.run(f"GRANT {privileges} ON *.* TO {account} WITH GRANT OPTION")
+    def binlog_bypass(self, session: Session) -> frozenset[str]:
+        is_split = not session.value("SELECT @@version").startswith("10.")  # until then SUPER included it
+        return frozenset({"BINLOG ADMIN"} if is_split else {"BINLOG ADMIN", "SUPER"})
 
     def grant_schema(self, session: Session, account: Account, schema: str) -> None:
         session.run(f"GRANT ALL ON {exact_schema(schema)}.* TO {account}")

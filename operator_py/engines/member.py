@@ -20,6 +20,7 @@ CA_FILE = "/etc/dba/tls/ca.crt"
 FOR_EVER = 2**32 - 1
 """The longest that a commit can be told to wait for a replica: 49 days, in milliseconds."""
 
+CANCEL_GUARD_LOCK = "dba.cancel_guard"
 IS_STOPPING = "IS_USED_LOCK('dba.stopping') IS NOT NULL"
 
 # A table is the one thing that SQL can both create and remove, and a start script can see as a file.
@@ -115,9 +116,10 @@ def stop_writes(engine: Engine, session: Session) -> None:
 
 
 def close_client_sessions(engine: Engine, session: Session) -> None:
-    own = session.value("SELECT CONNECTION_ID()")
+    spared = session.row(f"SELECT CONNECTION_ID(), IS_USED_LOCK('{CANCEL_GUARD_LOCK}')").values()
     for thread in session.rows("SHOW PROCESSLIST"):
-        if thread["Id"] != own and thread["User"] not in _SERVER_THREADS:
+        is_spared = thread["User"] == OPERATOR_USER and thread["Id"] in spared
+        if not is_spared and thread["User"] not in _SERVER_THREADS:
             _end_session(engine, session, thread["Id"])
 
 

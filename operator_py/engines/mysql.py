@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import quote, urlencode
 
 from operator_py.api.quantity import MIB
-from operator_py.engines import hashes, member, replica_status
+from operator_py.engines import hashes, member, replica_status, tables
 from operator_py.engines.engine import Upstream
 from operator_py.engines.history import History
 from operator_py.engines.logins import Login, Terms
 from operator_py.engines.observation import Observation
 from operator_py.engines.quoting import Account, exact_schema, identifier, literal
 from operator_py.engines.session import Session
+from operator_py.engines.storage_engines import NON_TRANSACTIONAL
 
 # The Secret decides, also where it repeats an earlier password.
 _ANY_PASSWORD = "PASSWORD HISTORY 0 PASSWORD REUSE INTERVAL 0 DAY"
@@ -35,6 +36,8 @@ class MySQL:
     kill = "KILL CONNECTION"
     longest_user_name = 32
     trimmed_from_user_names = " \t\n\v\f\r"
+    uncopied_engines = NON_TRANSACTIONAL
+    read_only_bypass = frozenset[str]()  # super_read_only binds everyone
 
     def observe(self, session: Session) -> Observation:
         channels = {each["Channel_Name"]: each for each in session.rows("SHOW REPLICA STATUS")}
@@ -43,12 +46,15 @@ class MySQL:
         row = session.row(
             f"""SELECT {member.IDENTITY},
             @@global.gtid_owned AS in_flight, @@global.gtid_executed AS executed,
-            @@rpl_semi_sync_replica_enabled AS acknowledges,
+            @@global.gtid_purged AS purged, @@rpl_semi_sync_replica_enabled AS acknowledges,
             @@rpl_semi_sync_source_enabled AND @@rpl_semi_sync_source_wait_no_replica
             AND @@rpl_semi_sync_source_timeout >= {member.FOR_EVER} AS awaits"""
         )
-        acknowledgers, waiters = member.counters(
-            session, "Rpl_semi_sync_source_clients", "Rpl_semi_sync_source_wait_sessions"
+        acknowledgers, waiters, *ddl = member.counters(
+            session,
+            "Rpl_semi_sync_source_clients",
+            "Rpl_semi_sync_source_wait_sessions",
+            *tables.DDL_COUNTERS,
         )
         identity = member.identity(row)
         source = replica_status.source(status)
@@ -69,6 +75,8 @@ class MySQL:
             acknowledgers=acknowledgers,
             waiters=waiters,
             followers=frozenset(replica["Host"] for replica in session.rows("SHOW REPLICAS")),
+            purged=History.parse(row["purged"]),
+            ddl_count=sum(ddl),
         )
 
     def follow(self, session: Session, upstream: Upstream, *, acknowledge: bool) -> None:
@@ -151,8 +159,8 @@ class MySQL:
         for password in sorted(passwords, key=lambda each: hashes.matches(first, each)):
             session.run(f"{alter} IDENTIFIED BY {literal(password)} RETAIN CURRENT PASSWORD {_ANY_PASSWORD}")
 
-    def grant_administration(self, session: Session, account: Account) -> None:
-        session.run(f"GRANT ALL ON *.* TO {account} WITH GRANT OPTION")  # super_read_only binds everyone
+    def binlog_bypass(self, session: Session) -> frozenset[str]:
+        return frozenset({"SUPER", "SYSTEM_VARIABLES_ADMIN", "SESSION_VARIABLES_ADMIN"})
 
     def grant_schema(self, session: Session, account: Account, schema: str) -> None:
         has_wildcards = not session.value("SELECT @@partial_revokes")

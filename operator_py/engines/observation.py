@@ -1,6 +1,6 @@
 """What a member says about itself. Data only."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from operator_py.api.external import Target
@@ -104,6 +104,11 @@ class Observation:
     """Unless it acknowledges, it skips transactions from an origin that ends like this, and reports no error.
     MariaDB does that with its own server id, although crash recovery may have dropped them from its data."""
     galera: Standing | None = None
+    purged: History = field(default_factory=History)
+    """MySQL: what it has executed, and its binlogs do not hold."""
+    ddl_count: int = 0
+    """Counts up when a table or a scheduled event may have changed."""
+    needs_cancel_guard: bool = False
 
     def lacks_own(self, history: History) -> History:
         missing = (history - self.executed).spans

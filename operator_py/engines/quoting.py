@@ -3,6 +3,13 @@
 import re
 from dataclasses import dataclass
 
+_COMMENTS = re.compile(r"/\*M?![0-9]*|/\*.*?\*/|\*/|\A(\s*(--|#)[^\n]*\n)+", re.DOTALL)
+
+
+def without_comments(statement: str) -> str:
+    """For matching the first words of a logged statement. What a versioned comment holds stays."""
+    return _COMMENTS.sub(" ", statement)
+
 
 def identifier(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
@@ -22,6 +29,12 @@ def exact_schema(name: str) -> str:
 class Account:
     name: str
     host: str = "%"
+
+    @classmethod
+    def of_definer(cls, text: str) -> "Account":
+        """From the server's catalog, where a role has no host."""
+        name, _, host = text.rpartition("@")
+        return cls(name, host)
 
     def __str__(self) -> str:
         return f"{literal(self.name)}@{literal(self.host)}"

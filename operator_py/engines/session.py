@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import pymysql
-from pymysql.constants import CLIENT, SERVER_STATUS
+from pymysql.constants import CLIENT, COMMAND, SERVER_STATUS
 from pymysql.cursors import DictCursor, SSCursor
 
 Row = dict[str, Any]
@@ -16,6 +16,7 @@ ACCESS_DENIED = 1045
 LOCK_WAIT_TIMEOUT = 1205
 UNKNOWN_THREAD = 1094
 NO_QUORUM = 1047
+NO_SUCH_TABLE = 1146
 
 # The server gives up a lock wait before we give up on the server, so the session survives it. And MariaDB
 # would answer a GRANT to an account that has just been dropped by making one without a password.
@@ -140,6 +141,10 @@ class Session:
     def run(self, *statements: str) -> None:
         for statement in statements:
             self.rows(statement)
+
+    def send(self, statement: str) -> None:
+        """Starts a statement and does not wait for it. The session is then good only for closing."""
+        self.command(COMMAND.COM_QUERY, statement.encode())
 
     def command(self, code: int, payload: bytes) -> None:
         """Sends a command that is not SQL. `packet` reads its answers."""

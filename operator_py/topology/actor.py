@@ -19,7 +19,7 @@ from operator_py.api.names import (
     ROLE_LABEL,
     Names,
 )
-from operator_py.engines import accounts, binlogs, galera, member, variables
+from operator_py.engines import accounts, binlogs, cancel_guard, galera, member, variables
 from operator_py.engines.access import Access
 from operator_py.engines.engine import Engine
 from operator_py.engines.session import Session
@@ -113,6 +113,9 @@ class Actor:
                 galera.open_for_writes(session)
             case steps.EndSessions():
                 member.close_client_sessions(engine, session)
+            case steps.StartCancelGuard():
+                with closing(self.access.log_in(step.member, address)) as own:
+                    cancel_guard.start(session, own)
             case steps.MarkLone():
                 member.mark_lone(session, lone=step.lone)
             case steps.PurgeShared():

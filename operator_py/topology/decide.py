@@ -12,10 +12,11 @@ from operator_py.topology import (
     switchover,
     upkeep,
 )
+from operator_py.topology.contents import decide as contents
 from operator_py.topology.galera import decide as galera
 from operator_py.topology.migration import cut_over, following
 from operator_py.topology.snapshot import Member, Snapshot
-from operator_py.topology.steps import Decision, Resume, Step, do
+from operator_py.topology.steps import Decision, Resume, StartCancelGuard, Step, do
 
 _SETTLING_SECONDS = 5.0
 
@@ -38,8 +39,18 @@ def decide(cluster: Snapshot) -> Decision:
         *routing.steps(cluster),
         *rebuild.requests(cluster, has_primary=has_primary),
         *rollout.replace_stuck(cluster),
+        *_cancel_guards(cluster),
         waiting=decision.waiting,
     )
+
+
+def _cancel_guards(cluster: Snapshot) -> list[Step]:
+    """On replicas too, so that a promotion does not wait for one."""
+    return [
+        StartCancelGuard(member.name)
+        for member in cluster.members
+        if member.seen and member.seen.needs_cancel_guard and not member.is_stopping
+    ]
 
 
 def _for_replication(cluster: Snapshot) -> Decision:
@@ -62,6 +73,7 @@ def _for_replication(cluster: Snapshot) -> Decision:
         or switchover.begin_if_due(cluster, primary)
         or replacement.begin_if_offered(cluster, primary)
         or cut_over.step(cluster, primary)
+        or contents.step(cluster, primary)
         or _keep_and_update(cluster, primary)
     )
 

@@ -5,6 +5,7 @@ from functools import reduce
 from operator import or_
 
 from operator_py.api.versions import numbers_of
+from operator_py.topology.contents import drift
 from operator_py.topology.snapshot import Member, Snapshot
 
 
@@ -23,6 +24,9 @@ def elect(cluster: Snapshot, old: Member) -> Member | Stalemate:
         needed = needed if any(m.received.contains(needed) for m in cluster.members) else old.received
 
     candidates = [m for m in cluster.members if _can_serve(cluster, m, old) and m.received.contains(needed)]
+    if candidates and all(drift.lacks_data(cluster, member) for member in candidates):
+        return Stalemate(f"{candidates[0].name} {drift.fault(cluster, candidates[0])}")
+    candidates = [member for member in candidates if not drift.lacks_data(cluster, member)]
     if not candidates:
         if not cluster.settings.auto_failover:
             return Stalemate("replication.autoFailover is off")

@@ -1,6 +1,8 @@
 """Whether a member is in its place. Each answer is empty, or completes a sentence about the member."""
 
+from operator_py.api.messages import listed
 from operator_py.api.versions import is_later_series
+from operator_py.topology.contents import drift
 from operator_py.topology.galera import quorum
 from operator_py.topology.roster import why_copy
 from operator_py.topology.snapshot import Member, Snapshot
@@ -41,6 +43,18 @@ def fault_of_primary(cluster: Snapshot, primary: Member) -> str:
 
 
 def fault_of_replica(cluster: Snapshot, replica: Member, primary: Member) -> str:
+    fault = fault_of_replication(cluster, replica, primary)
+    if (
+        replica.name not in cluster.record.drift
+        or replica.name in cluster.record.rebuilds
+        or not replica.seen
+    ):
+        return fault
+    return f"{drift.fault(cluster, replica)}{_way_out(cluster, replica, primary)}"
+
+
+def fault_of_replication(cluster: Snapshot, replica: Member, primary: Member) -> str:
+    """What is wrong with a replica, apart from any drift of its data."""
     source = replica.source
     if fault := fault_of_pod(replica):
         return fault
@@ -49,9 +63,7 @@ def fault_of_replica(cluster: Snapshot, replica: Member, primary: Member) -> str
     if rebuild := cluster.record.rebuilds.get(replica.name):
         return f"is being rebuilt from {rebuild.donor}"
     if primary.seen and (why := why_copy(cluster, replica, primary)):
-        return _with_trouble(
-            f"{why}, and waits to be rebuilt{_lack_of_donor(cluster, replica, primary)}", replica
-        )
+        return _with_trouble(f"{why}{_way_out(cluster, replica, primary)}", replica)
     if source and source.error:
         return f"cannot replicate: {source.error}"
     if not (source and source.applying and replica.is_connected_to(primary)):
@@ -62,6 +74,17 @@ def fault_of_replica(cluster: Snapshot, replica: Member, primary: Member) -> str
     if (source.lag_seconds or 0) > cluster.settings.max_lag_seconds:
         return "is further behind than replication.maxLagSeconds"
     return ""
+
+
+def _way_out(cluster: Snapshot, replica: Member, primary: Member) -> str:
+    """How a replica that needs a copy will get one. Continues the sentence that says why it does."""
+    if uncopyable := drift.uncopyable(cluster, primary):
+        return f"; a copy would lack the rows of {listed(uncopyable)}, so none is made until those are InnoDB"
+    if drift.may_hold_the_only_copy(cluster, replica, primary):
+        return "; it may have the only copy of that, and is kept until you run `dba rebuild` for it"
+    if why_copy(cluster, replica, primary) or drift.needs_copy(cluster, replica):
+        return f", and waits to be rebuilt{_lack_of_donor(cluster, replica, primary)}"
+    return "; when the writes that bypass the binlog have ended, run `dba rebuild` for it"
 
 
 def _lack_of_donor(cluster: Snapshot, replica: Member, primary: Member) -> str:

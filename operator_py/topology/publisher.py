@@ -13,7 +13,7 @@ from operator_py.topology.state import MANAGER
 PROGRESS_SECONDS = 10.0
 
 _OPTIONAL = ("recoveryWindow", "presentedCertificate", "configuration", "lastRestart", "migration")
-_WARNED_OF = ("VolumeFilling", "RolloutHalted")
+_WARNED_OF = ("VolumeFilling", "RolloutHalted", "TablesNotConverted", "EventsHeld", "SchedulerOff")
 
 
 class Publisher:

@@ -4,9 +4,11 @@ The loop only records the rebuild and annotates the pod. The member's own start 
 goes on without the operator. It answers with a new volume id when it is done.
 """
 
+from operator_py.api.messages import listed
 from operator_py.api.names import REBUILD_MEMBER_ANNOTATION
 from operator_py.api.record import TOO_NEW, Rebuild, Rebuilt
 from operator_py.topology import roster
+from operator_py.topology.contents import drift
 from operator_py.topology.placement import fault_of_replica
 from operator_py.topology.snapshot import Member, Snapshot
 from operator_py.topology.steps import Dismiss, News, PurgeShared, RequestRebuild, Restart, Save, Step
@@ -71,6 +73,8 @@ def _on_request(cluster: Snapshot, primary: Member) -> Step | None:
         return None
     if name in cluster.record.rebuilds:
         return Dismiss(REBUILD_MEMBER_ANNOTATION)
+    if cluster.contents is None:  # for the moment after the operator has started
+        return None
     member = cluster.member(name)
     objection = _objection(cluster, primary, member) if member else "is not a member of this server"
     if member is None or objection:
@@ -86,6 +90,8 @@ def _objection(cluster: Snapshot, primary: Member, member: Member) -> str:
         return "does not answer, or is stopping"
     if others := [each.name for each in cluster.members if _is_under_way(cluster, each)]:
         return f"must wait until {others[0]} has been"
+    if uncopyable := drift.uncopyable(cluster, primary):
+        return f"would lack the rows of {listed(uncopyable)}; run `dba convert-tables` first"
     if not _can_give(cluster, primary, primary) or _donor(cluster, primary, member) is None:
         return "has no member of its series to copy from"
     has_help = any(each is not member and each.is_acknowledging for each in cluster.others(primary))
@@ -101,15 +107,17 @@ def _is_under_way(cluster: Snapshot, member: Member) -> bool:
 
 
 def _needs_copy(cluster: Snapshot, primary: Member, member: Member) -> bool:
-    return not (member.is_stopping or cluster.is_leaving(member)) and bool(
-        roster.why_copy(cluster, member, primary)
-    )
+    if member.is_stopping or cluster.is_leaving(member):
+        return False
+    is_needed = bool(roster.why_copy(cluster, member, primary)) or drift.needs_copy(cluster, member)
+    return is_needed and not drift.may_hold_the_only_copy(cluster, member, primary)
 
 
 def _is_due(cluster: Snapshot, primary: Member, member: Member) -> bool:
     last = _last(cluster, member)
     is_resting = last is not None and cluster.now < last.at + _pause(last.times)
     is_possible = _can_give(cluster, primary, primary) and _donor(cluster, primary, member) is not None
+    is_possible = is_possible and cluster.contents is not None
     return _needs_copy(cluster, primary, member) and not is_resting and is_possible
 
 
@@ -133,7 +141,9 @@ def _begin(cluster: Snapshot, primary: Member, member: Member) -> Step:
         donor=donor.name,
         keep=bool(member.executed),
     )
-    why = roster.why_copy(cluster, member, primary) or "was named for a rebuild"
+    why = (
+        roster.why_copy(cluster, member, primary) or drift.fault(cluster, member) or "was named for a rebuild"
+    )
     message = f"{member.name} {why}, and is rebuilt from {rebuild.donor}."
     if rebuild.keep:
         message += f" Its last binlogs are kept on its volume, in replaced/{rebuild.volume}."
@@ -175,6 +185,7 @@ def _finish(cluster: Snapshot, primary: Member, member: Member, rebuild: Rebuild
     record = record.but(
         rebuilds={name: each for name, each in record.rebuilds.items() if name != member.name},
         rebuilt=record.rebuilt | {member.name: Rebuilt(at=cluster.now, times=last.times + 1 if last else 1)},
+        drift=record.drift_without(member.name),
         floor=str(cluster.floor | primary.executed),  # what it must reach to get reads and a vote
     )
     if not member.executed:
@@ -203,6 +214,11 @@ def _donor(cluster: Snapshot, primary: Member, member: Member, after: str | None
 
 
 def _can_give(cluster: Snapshot, primary: Member, donor: Member) -> bool:
-    if donor.seen is None or donor.is_stopping or donor.seen.starts_writable:
+    if (
+        donor.seen is None
+        or donor.is_stopping
+        or donor.seen.starts_writable
+        or drift.uncopyable(cluster, donor)
+    ):
         return False
     return donor is primary or not (cluster.is_leaving(donor) or fault_of_replica(cluster, donor, primary))

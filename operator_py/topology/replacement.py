@@ -97,6 +97,7 @@ def _appoint(cluster: Snapshot, primary: Member, replacement: Replacement) -> Sa
         floor=str(primary.executed),
         rebuilds=replacement.replicas,
         rebuilt={},
+        drift={},
         accounts=UNKNOWN_ACCOUNTS,
     )
     return Save(

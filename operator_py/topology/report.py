@@ -7,6 +7,7 @@ from operator_py.api.status import MemberStatus, ReplicationStatus, ServerStatus
 from operator_py.kube.conditions import condition, find
 from operator_py.kube.objects import Object, dig
 from operator_py.topology import archive_report, hibernation, space_report, tls_report, update_report
+from operator_py.topology.contents import report as contents_report
 from operator_py.topology.migration import report as migration_report
 from operator_py.topology.placement import fault_of_pod, fault_of_primary, fault_of_replica
 from operator_py.topology.snapshot import Member, Snapshot
@@ -79,6 +80,7 @@ def status(resource: Object, names: Names, cluster: Snapshot, *, waiting: str) -
     }
     if space := space_report.verdict(resource, cluster):
         verdicts["SpaceAvailable"] = _Verdict(*space)
+    verdicts |= {name: _Verdict(*each) for name, each in contents_report.verdicts(resource, cluster).items()}
     if cluster.archiving and hibernation.has_no_members(cluster):
         verdicts["Archiving"] = _Verdict(False, "Hibernating", "The archiver stops with the members.")
     elif cluster.archiving:

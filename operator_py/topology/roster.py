@@ -96,6 +96,7 @@ def appointing(cluster: Snapshot, member: Member) -> Record:
         members=max(cluster.record.members, member.ordinal + 1),
         promotion=None,
         rebuilds={name: rebuild for name, rebuild in cluster.record.rebuilds.items() if name != member.name},
+        drift=cluster.record.drift_without(member.name),
         deposed=old.name if old and old.name != member.name else None,
         last_promotion=cluster.now,
     )

@@ -10,10 +10,12 @@ from pydantic import ValidationError
 
 from operator_py.api.names import (
     APPROVE_ANNOTATION,
+    CONVERT_TABLES_ANNOTATION,
     FORCE_PRIMARY_ANNOTATION,
     POD_NAME_LABEL,
     PROMOTE_ANNOTATION,
     REBUILD_MEMBER_ANNOTATION,
+    RESUME_EVENTS_ANNOTATION,
     SWITCHOVER_ANNOTATION,
     Names,
 )
@@ -41,6 +43,7 @@ from operator_py.topology.actor import Actor
 from operator_py.topology.archive_watch import ArchiveWatch
 from operator_py.topology.auditor import Auditor
 from operator_py.topology.cache import Cache
+from operator_py.topology.contents.worker import ContentsWorker
 from operator_py.topology.decide import decide, may_let_go
 from operator_py.topology.failover import PATIENCE
 from operator_py.topology.link import FAILURES
@@ -89,6 +92,7 @@ class ServerLoop:
         self._pacing = Pacing()
         self._trimmer = Trimmer()
         self._auditor = Auditor(self._engine)
+        self._contents = ContentsWorker(recorder)
         self._archive = ArchiveWatch()
         self._source = SourceWatch(self._names)
         self._access: Access | None = None
@@ -126,6 +130,7 @@ class ServerLoop:
         self._observer.close()
         self._trimmer.close()
         self._auditor.close()
+        self._contents.close()
         self._archive.close()
         self._source.close()
 
@@ -153,6 +158,7 @@ class ServerLoop:
         if any(isinstance(step, ApplyAccounts) for step in done):
             self._auditor.forget_passwords()
             return 0  # this snapshot would report them as missing
+        self._contents.start_if_due(resource, cluster, access)
         self._report(resource, cluster, decision.waiting)
         if due:
             # A step that carries the time is new in every round, so pacing does not slow it down.
@@ -248,6 +254,10 @@ class ServerLoop:
             endpoint=endpoint,
             sighting=sighting,
             promote=requests.get(PROMOTE_ANNOTATION),
+            contents=self._contents.latest(requests),
+            convert_tables=requests.get(CONVERT_TABLES_ANNOTATION),
+            resume_events=requests.get(RESUME_EVENTS_ANNOTATION),
+            departed=tuple(member.name for member in known[len(members) :] if member.has_volume),
         )
 
     def _archiving(self, settings: Settings, access: Access) -> Archiving | None:

@@ -10,17 +10,21 @@ Address = tuple[str, str]
 """A member's name, and its pod's address."""
 
 
+def log_in(address: Address, access: Access) -> Session:
+    session = access.log_in(*address)
+    if (answerer := member.name_of(session)) != address[0]:  # addresses are reused
+        session.close()
+        raise SqlError(0, f"{answerer} answers at its address")
+    return session
+
+
 class Sessions:
     def __init__(self) -> None:
         self._open: dict[Address, Session] = {}
 
     def to(self, address: Address, access: Access) -> Session:
         if address not in self._open:
-            session = access.log_in(*address)
-            if (answerer := member.name_of(session)) != address[0]:  # addresses are reused
-                session.close()
-                raise SqlError(0, f"{answerer} answers at its address")
-            self._open[address] = session
+            self._open[address] = log_in(address, access)
         return self._open[address]
 
     def was_cut(self, address: Address) -> bool:

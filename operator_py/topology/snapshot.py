@@ -14,6 +14,7 @@ from operator_py.api.versions import series_of
 from operator_py.engines.history import History
 from operator_py.engines.observation import Observation, Source, Standing
 from operator_py.engines.option_changes import Context
+from operator_py.topology.contents.model import Contents
 
 SLOW_SECONDS = 5.0
 
@@ -216,6 +217,12 @@ class Snapshot:
     """Of a migration's source, as are the next two."""
     sighting: Sighting | None = None
     promote: str | None = None
+    contents: Contents | None = field(default_factory=Contents)
+    """None until the members' tables have been listed."""
+    convert_tables: str | None = None
+    resume_events: str | None = None
+    departed: tuple[str, ...] = ()
+    """Members that were scaled away, and whose volumes are still there."""
 
     def member(self, name: str | None) -> Member | None:
         return next((member for member in self.members if member.name == name), None)

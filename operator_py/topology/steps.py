@@ -146,6 +146,11 @@ class EndSessions:
 
 
 @dataclass(frozen=True)
+class StartCancelGuard:
+    member: str
+
+
+@dataclass(frozen=True)
 class MarkLone:
     member: str
     lone: bool
@@ -209,6 +214,7 @@ SqlStep = (
     | SkipHistory
     | OpenInCluster
     | EndSessions
+    | StartCancelGuard
     | MarkLone
     | ApplyAccounts
     | PurgeShared

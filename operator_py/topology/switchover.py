@@ -9,7 +9,8 @@ from operator_py.api.names import SWITCHOVER_ANNOTATION
 from operator_py.api.record import Promotion, Record
 from operator_py.api.versions import numbers_of
 from operator_py.topology import roster
-from operator_py.topology.placement import fault_of_replica
+from operator_py.topology.contents import drift
+from operator_py.topology.placement import fault_of_replica, fault_of_replication
 from operator_py.topology.snapshot import Member, Snapshot
 from operator_py.topology.steps import Close, Decision, Dismiss, News, Save, do
 
@@ -104,7 +105,9 @@ def _objection(cluster: Snapshot, primary: Member, target: Member) -> str:
         return "has not joined yet"
     if _lag(target) > MAX_TARGET_LAG:
         return f"is {_lag(target)} seconds behind"
-    return fault_of_replica(cluster, target, primary)
+    # Only its owner can tell that a replica with other data has the right data.
+    is_chosen = cluster.switchover_to == target.name and not drift.lacks_data(cluster, target)
+    return (fault_of_replication if is_chosen else fault_of_replica)(cluster, target, primary)
 
 
 def _lag(member: Member) -> int:

@@ -39,6 +39,7 @@ CHECKOUT = Path(__file__).parents[2]
 TOOLS = Path(sys.executable).parent
 KUBECTL = shutil.which("kubectl", path=f"{CHECKOUT}/.local/bin{os.pathsep}{os.environ['PATH']}")
 SERIES = [("MariaDB", "10.11"), ("MariaDB", "11.8"), ("MySQL", "8.0"), ("MySQL", "8.4")]
+AS_ADMIN = "SET ROLE dba_admin"  # lets root set global variables, and switch the binlog off
 START_SECONDS = 420  # many servers may be starting at once on two cores
 
 

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from operator_py.kube.objects import CLAIM, POD, Key
-from tests.e2e.server import Server, kubectl
+from tests.e2e.server import AS_ADMIN, Server, kubectl
 from tests.kube.cluster import eventually
 
 pytestmark = pytest.mark.cluster
@@ -38,7 +38,7 @@ def test_a_row_written_on_a_replica_is_set_aside_and_the_replica_rebuilt(trio, t
     trio.sql(f"CREATE TABLE {table} (note CHAR(20) PRIMARY KEY)")
     trio.await_rows(f"SELECT note FROM {table}", [])
     # Again and again, as the operator may close it in between.
-    stray = f"SET GLOBAL super_read_only = 0; REPLACE INTO {table} VALUES ('only here')"
+    stray = f"{AS_ADMIN}; SET GLOBAL super_read_only = 0; REPLACE INTO {table} VALUES ('only here')"
     script = 'MYSQL_PWD=$1 mysql -u root app -e "$2"'
     password = trio.secret("root")["password"]
     eventually(lambda: trio.shell(replica, script, password, stray, check=False).returncode == 0)

@@ -3,7 +3,7 @@ import pytest
 from tests.local_server import SERIES, LocalServer
 
 
-@pytest.fixture(scope="module", params=SERIES, ids="-".join)
+@pytest.fixture(scope="session", params=SERIES, ids="-".join)
 def running(request):
     with LocalServer(*request.param).started() as server:
         yield server

@@ -6,8 +6,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from operator_py.backup.errors import BackupError, DamageError
+from operator_py.engines import scheduled_events
 from operator_py.engines.history import History
 from operator_py.engines.recovery import events, statements
+from operator_py.engines.scheduled_events import State
 
 
 class Chosen(NamedTuple):
@@ -26,8 +28,8 @@ class Selection:
     """A dump has no accounts, so statements about them could only fail."""
     is_done: bool = False
     last_time: float | None = None
-    switched: dict[str, bool] = field(default_factory=dict)
-    """Scheduled events that were enabled or disabled on the way. The applier does not tell the two apart."""
+    event_states: dict[str, State] = field(default_factory=dict)
+    """Of scheduled events, kept up to date on the way. The applier does not tell enabled from disabled."""
 
     def __post_init__(self) -> None:
         self.is_done = self.gtid is not None and self.position.reaches(self.gtid)
@@ -57,7 +59,7 @@ class Selection:
         schema, text = events.statement(query)
         if text.startswith("BEGIN"):
             return True
-        self.switched |= statements.event_switch(schema, text)
+        scheduled_events.follow(self.event_states, schema, text)
         return not (self.without_accounts and statements.is_about_accounts(text))
 
     def _wants(self, beginning: events.Beginning, is_before_time: bool) -> bool:

@@ -8,6 +8,7 @@ from operator_py.backup.manifest import Manifest
 from operator_py.backup.members import Member, Members
 from operator_py.backup.shelf import Backup, Shelf
 from operator_py.backup.stage import Stage
+from operator_py.engines.storage_engines import Table
 
 
 @dataclass
@@ -25,5 +26,5 @@ class PhysicalMethod(Protocol):
 
     def take(self, stage: Stage, members: Members, source: Member, parent: Manifest | None) -> Copy: ...
 
-    def restore(self, stage: Stage, shelf: Shelf, lineage: Sequence[Backup]) -> None:
-        """Leaves the stage's data ready to start."""
+    def restore(self, stage: Stage, shelf: Shelf, lineage: Sequence[Backup]) -> list[Table]:
+        """Leaves the stage's data ready to start. Returns the tables whose rows the backup lacks."""

@@ -15,6 +15,7 @@ from operator_py.backup.progress import counted, say
 from operator_py.backup.shelf import Backup, Shelf
 from operator_py.backup.stage import Stage
 from operator_py.engines.session import trusting
+from operator_py.engines.storage_engines import Table
 
 _NOTES_BYTES = 16384  # as the member's `send_copy` pads them
 _CHUNK = 1 << 20
@@ -35,7 +36,7 @@ class Xbstream:
         copy = Copy("data.xbstream", chunks())
         return copy
 
-    def restore(self, stage: Stage, shelf: Shelf, lineage: Sequence[Backup]) -> None:
+    def restore(self, stage: Stage, shelf: Shelf, lineage: Sequence[Backup]) -> list[Table]:
         stage.clear()
         prepare = ["mariadb-backup", "--no-defaults", "--prepare", f"--use-memory={stage.buffer_pool}"]
         for backup in lineage:
@@ -48,6 +49,7 @@ class Xbstream:
             stage.tools.run([*prepare, f"--target-dir={stage.data}", *increment])
             if increment:
                 shutil.rmtree(folder)
+        return []
 
 
 def without_notes(chunks: Iterable[bytes], notes: bytearray) -> Iterator[bytes]:

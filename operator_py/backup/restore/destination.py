@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
+from operator_py.api.messages import listed
 from operator_py.api.quantity import round_bytes
 from operator_py.api.tasks import RestoreTask
 from operator_py.backup import logical, pod
@@ -14,19 +15,24 @@ from operator_py.backup.members import UNREACHABLE, Login, Member, Members
 from operator_py.backup.progress import say
 from operator_py.backup.restore.sources import Dump
 from operator_py.backup.tools import Tools
-from operator_py.engines import ENGINES
+from operator_py.engines import ENGINES, scheduled_events, tables
 from operator_py.engines.dumps import DumpReader
 from operator_py.engines.history import History
 from operator_py.engines.member import OPERATOR_USER
 from operator_py.engines.quoting import Account
 from operator_py.engines.recovery import catalog, definers, loading
 from operator_py.engines.session import Session
+from operator_py.engines.storage_engines import Table
 
 _PRIMARY_SECONDS = 600
 _ABSENT_SECONDS = 120
 _STUCK_SECONDS = 3600
 _GLANCE_SECONDS = 15
 _LONGEST_STATEMENT = 3600  # dropping a large schema
+
+
+def about_held(events: Sequence[str]) -> list[str]:
+    return [f"These scheduled events wait for `dba resume-events`: {listed(events)}."] if events else []
 
 
 class Destination:
@@ -60,6 +66,17 @@ class Destination:
                 "to replace it, set overwrite: true."
             )
 
+    def check_keeps_rows(self, emptied: Sequence[Table]) -> None:
+        """Refuses to replace a table with one whose rows the backup lacks."""
+        with closing(self.primary().session) as session:
+            present = set(map(str, tables.list_all(session)))
+        if names := listed(table for table in emptied if str(table) in present):
+            raise BackupError(
+                f"The backup has no rows of {names}, which MySQL could not clone, and "
+                f"{self.task.server.name} may have the only ones; restore a logical backup, "
+                "or restore this one into a new server."
+            )
+
     def primary(self) -> Member:
         return self.members.primary(within=_PRIMARY_SECONDS)
 
@@ -76,10 +93,9 @@ class Destination:
                 loading.loader(ENGINES[self.task.server.kind], toolkit, session, dump.schemas) as password,
                 definers.standing_in(session, dump.definers, dump.schemas),
             ):
-                self._replace(
-                    tools, dump, session, self.members.login(primary.host, loading.LOADER.name, password)
-                )
-            notes = [f"Left out: {', '.join(dump.left_out)}."] if dump.left_out else []
+                login = self.members.login(primary.host, loading.LOADER.name, password)
+                notes = about_held(self._replace(tools, dump, session, login))
+            notes += [f"Left out: {', '.join(dump.left_out)}."] if dump.left_out else []
             if missing := ", ".join(map(str, definers.missing(session, dump.schemas, soon=self._soon()))):
                 notes.append(f"Some objects will not work until their definers exist: {missing}.")
             loaded = toolkit.executed(session)
@@ -91,7 +107,8 @@ class Destination:
             return []
         return [Account("root"), Account((pod.ACCOUNTS / "app-username").read_text())]
 
-    def _replace(self, tools: Tools, dump: Dump, session: Session, login: Login) -> None:
+    def _replace(self, tools: Tools, dump: Dump, session: Session, login: Login) -> list[str]:
+        """Returns the scheduled events that are held."""
         occupied = catalog.occupied(session, dump.schemas)
         drop = dump.schemas if dump.is_whole else [name for name in dump.created if name not in occupied]
         try:
@@ -100,22 +117,24 @@ class Destination:
                 drop=catalog.schemas(session) if self.task.is_bootstrap else drop,
                 create=[] if dump.is_whole else [name for name in dump.schemas if name not in dump.created],
             )
-            logical.load(
-                tools,
-                self.members.toolkit,
-                login,
-                self._chunks(dump),
-                schema=dump.default_schema,
-                meanwhile=lambda: catalog.now(session),  # fails if the primary is lost
-            )
-            if dump.disabled_events is not None:
-                catalog.wake_events(session, dump.schemas, disabled=dump.disabled_events)
+            with scheduled_events.holding_new(
+                session, dump.disabled_events, expects_any=dump.has_events
+            ) as held:
+                logical.load(
+                    tools,
+                    self.members.toolkit,
+                    login,
+                    self._chunks(dump),
+                    schema=dump.default_schema,
+                    meanwhile=lambda: catalog.now(session),  # fails if the primary is lost
+                )
             loading.end(session)
         except (*FAILURES, Stopped) as error:
             cause = explain(error).rstrip(".")
             raise BackupError(
                 f"{cause}. The data is half restored; restore again with overwrite: true."
             ) from error
+        return held
 
     def _chunks(self, dump: Dump) -> Iterator[bytes]:
         """Dumps make one transaction of each table, and Galera refuses one of over 2 GB."""

@@ -1,8 +1,6 @@
 """Copies a server that is not ours while it takes writes, and leaves the members where the copy was taken."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
+from contextlib import closing, suppress
 
 from operator_py.api.external import CA_KEY, PASSWORD_KEY, Endpoint, External
 from operator_py.api.tasks import Outcome
@@ -16,7 +14,6 @@ from operator_py.backup.tools import Tools
 from operator_py.engines.history import History
 from operator_py.engines.migration import CHANNELS, source
 from operator_py.engines.recovery import catalog
-from operator_py.engines.session import Session, SqlError
 
 _STATEMENT_SECONDS = 120
 _YEAR = 365 * 86400
@@ -29,12 +26,8 @@ def copy(destination: Destination, tools: Tools, external: External) -> Outcome:
         raise BackupError("The dump does not say which transactions it holds.")
     position, primary = History.parse(dump.gtid), destination.primary()
     with closing(primary.session) as session:
-        with (
-            CHANNELS[server.kind].apart(session, server.identity),
-            _without_events(session),
-        ):
-            notes = destination.load(tools, replace(dump, disabled_events=None))
-            catalog.rest_events(session, dump.schemas)
+        with CHANNELS[server.kind].apart(session, server.identity):
+            notes = destination.load(tools, dump)
         CHANNELS[server.kind].start_at(session, position, is_primary=True)
     for name in destination.members.names:
         # One that misses this is rebuilt when it next connects.
@@ -71,17 +64,3 @@ def _dump(destination: Destination, tools: Tools, external: External) -> Dump:
         if (catalog.schemas(session), catalog.objects(session, schemas)) != (schemas, objects):
             raise BackupError("Something was created, renamed or dropped on the source while it was dumped.")
         return dump
-
-
-@contextmanager
-def _without_events(session: Session) -> Iterator[None]:
-    """What they do arrives from the source, so they must not also run here."""
-    if session.value("SELECT @@event_scheduler") != "ON":
-        yield
-        return
-    session.run("SET GLOBAL event_scheduler = OFF")
-    try:
-        yield
-    finally:
-        with suppress(SqlError):
-            session.run("SET GLOBAL event_scheduler = ON")

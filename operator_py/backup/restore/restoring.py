@@ -6,9 +6,9 @@ server replaces the members' data files, and the rest goes in as a dump. So does
 whose members take data only from their cluster.
 """
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from operator_py.api.messages import listed
 from operator_py.api.tasks import Outcome, RestoreTask
 from operator_py.api.versions import is_later_series
 from operator_py.backup import pod
@@ -20,15 +20,18 @@ from operator_py.backup.errors import BackupError
 from operator_py.backup.manifest import Manifest
 from operator_py.backup.packing import check_key
 from operator_py.backup.restore import migrating, sources
-from operator_py.backup.restore.destination import Destination
+from operator_py.backup.restore.destination import Destination, about_held
 from operator_py.backup.restore.locating import Backups, DumpFile, locate
 from operator_py.backup.restore.offering import hand_over
 from operator_py.backup.shelf import Shelf
 from operator_py.backup.stage import Stage
 from operator_py.backup.staging import stage_backup
 from operator_py.backup.tools import Tools
+from operator_py.engines import ENGINES, scheduled_events, tables, time_zones
 from operator_py.engines.history import History
 from operator_py.engines.recovery import TOOLKITS, catalog, definers
+from operator_py.engines.scheduled_events import State
+from operator_py.engines.session import Session
 
 _SOURCE_SECONDS = 600
 
@@ -91,11 +94,11 @@ def _copy(destination: Destination, tools: Tools) -> Outcome:
     source = members.up_to_date(primary)
     schemas = sources.schemas_of(source.session, destination.task, members.server.name)
     destination.check(schemas, data_bytes=catalog.data_bytes(source.session, schemas))
-    disabled = catalog.disabled_events(primary.session)
+    disabled = scheduled_events.disabled(primary.session)
     dump = sources.of_server(
         tools, members.toolkit, members.login(source.host), source.session, schemas, disabled
     )
-    return _outcome(f"Copied {_listed(schemas)} from {source.name}.", destination.load(tools, dump))
+    return _outcome(f"Copied {listed(schemas)} from {source.name}.", destination.load(tools, dump))
 
 
 def _import(destination: Destination, tools: Tools, file: DumpFile) -> Outcome:
@@ -104,7 +107,7 @@ def _import(destination: Destination, tools: Tools, file: DumpFile) -> Outcome:
         raise BackupError(f"{url} is a plain dump, which has no binlogs to reach a target with.")
     dump = sources.of_file(file, destination.task)
     return _outcome(
-        f"Imported {url} into {_listed(dump.schemas)}.", destination.load(tools, dump), location=url
+        f"Imported {url} into {listed(dump.schemas)}.", destination.load(tools, dump), location=url
     )
 
 
@@ -119,19 +122,32 @@ def _recover(destination: Destination, tools: Tools, shelf: Shelf, way: Route, t
         None if replaces_all else task.databases or contents.schemas,
         data_bytes=0 if task.databases else manifest.data_bytes,
     )
-    selection = Selection(manifest.history, target.time, target.gtid, without_accounts=is_logical)
+    selection = Selection(
+        manifest.history,
+        target.time,
+        target.gtid,
+        without_accounts=is_logical,
+        event_states={name.lower(): State.DISABLED for name in contents.disabled_events},
+    )
     if is_logical and way.chain is None:
         schemas = sources.chosen(task.databases, contents.schemas, url)
         notes = destination.load(tools, sources.of_backup(shelf, way.base, contents, schemas))
     else:
         stage = Stage(tools, destination.members.toolkit)
-        stage_backup(stage, shelf, way.base)
+        emptied = [
+            t for t in stage_backup(stage, shelf, way.base) if t.schema in (task.databases or [t.schema])
+        ]
+        destination.check_keeps_rows(emptied)
         if way.chain:
             ignoring = ["--replicate-wild-ignore-table=mysql.%"] if is_logical else []
             replay(stage, way.events(selection, shelf.keys), *ignoring)
-        enabled = dict.fromkeys(contents.disabled_events, False) | selection.switched
-        disabled = [name for name in enabled if not enabled[name]]
-        notes = _deliver(destination, stage, disabled, replaces_all=replaces_all)
+        disabled = [name for name, state in selection.event_states.items() if state is State.DISABLED]
+        notes = (
+            [f"The backup lacks the rows of {listed(emptied)}, as MySQL clones only InnoDB."]
+            if emptied
+            else []
+        )
+        notes += _deliver(destination, stage, disabled, replaces_all=replaces_all)
     if target or selection.last_time is None:
         reached = f"to {target}" if target else f"as of {route.in_words(manifest.moment)}"
     else:
@@ -145,17 +161,22 @@ def _recover(destination: Destination, tools: Tools, shelf: Shelf, way: Route, t
 def _deliver(destination: Destination, stage: Stage, disabled: list[str], *, replaces_all: bool) -> list[str]:
     with stage.running() as session:
         if replaces_all:
-            catalog.wake_events(session, catalog.schemas(session), disabled=disabled)
+            notes = about_held(_make_ready(destination, session, disabled))
             dump = None
         else:
             schemas = sources.schemas_of(session, destination.task, "The restored data")
             definers.stand_in_to_dump(session, schemas)
             dump = sources.of_server(stage.tools, stage.toolkit, stage.login, session, schemas, disabled)
-    return destination.load(stage.tools, dump) if dump else hand_over(stage.tools, destination)
+    return destination.load(stage.tools, dump) if dump else notes + hand_over(stage.tools, destination)
 
 
-def _listed(schemas: Sequence[str]) -> str:
-    return ", ".join(schemas[:5]) + (f" and {len(schemas) - 5} more" if len(schemas) > 5 else "")
+def _make_ready(destination: Destination, session: Session, disabled: list[str]) -> list[str]:
+    """Prepares staged data for being copied by the members. Returns the scheduled events that it holds."""
+    for table in tables.non_transactional(session, ENGINES[destination.task.server.kind].uncopied_engines):
+        tables.convert(session, table)
+    if not time_zones.are_loaded(session):
+        time_zones.load(session)
+    return scheduled_events.hold(session, scheduled_events.list_all(session), disabled=disabled)
 
 
 def _outcome(

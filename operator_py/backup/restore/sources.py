@@ -18,7 +18,7 @@ from operator_py.backup.stores.volume import VolumeStore
 from operator_py.backup.tools import Tools
 from operator_py.engines.dumps import DumpReader
 from operator_py.engines.member import BACKUP_USER
-from operator_py.engines.quoting import Account
+from operator_py.engines.quoting import Account, identifier
 from operator_py.engines.recovery import Toolkit, catalog
 from operator_py.engines.session import Session
 
@@ -34,8 +34,9 @@ class Dump:
     created: Sequence[str] = ()
     """Of one that is not whole: the schemas that it creates itself."""
     default_schema: str | None = None
-    disabled_events: Sequence[str] | None = None
-    """None leaves events as the dump has them."""
+    has_events: bool = False
+    disabled_events: Sequence[str] = ()
+    """A dump of a replica does not show which events their owners had disabled."""
     left_out: Sequence[str] = ()
     definers: Collection[Account] = ()
     has_rollback: bool = False
@@ -62,7 +63,15 @@ def of_backup(shelf: Shelf, backup: Backup, contents: Contents, schemas: list[st
         data = counted(shelf.data(backup), _LOADING, backup.manifest.data.plain_size)
         return data if schemas == contents.schemas else DumpReader(only=schemas, from_tool=True).clean(data)
 
-    return Dump(chunks, schemas, disabled_events=contents.disabled_events, definers=contents.definers)
+    prefixes = tuple(f"event {identifier(schema)}." for schema in schemas)
+    has_events = any(each.startswith(prefixes) for each in contents.objects)
+    return Dump(
+        chunks,
+        schemas,
+        has_events=has_events,
+        disabled_events=contents.disabled_events,
+        definers=contents.definers,
+    )
 
 
 def of_file(file: DumpFile, task: RestoreTask) -> Dump:
@@ -83,6 +92,7 @@ def of_file(file: DumpFile, task: RestoreTask) -> Dump:
         is_whole=False,
         created=sorted(first.created),
         default_schema=default if default in first.schemas and default not in first.created else None,
+        has_events=first.has_events,
         left_out=first.left_out,
         definers=first.definers,
         has_rollback=first.has_rollback,
@@ -109,6 +119,7 @@ def of_server(
     return Dump(
         lambda: counted(unpack(spool, "spool", file, None), _LOADING, file.plain_size),
         schemas,
+        has_events=reader.has_events,
         disabled_events=disabled,
         definers=reader.definers,
         gtid=reader.gtid,

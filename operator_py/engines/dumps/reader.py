@@ -55,6 +55,7 @@ class DumpReader:
         """Those that the cleaned text writes to, in order of appearance."""
         self.created: set[str] = set()
         self.definers: set[Account] = set()
+        self.has_events = False
         self.left_out: list[str] = []
         self.gtid: str | None = None
         self.digests: dict[str, str] = {}
@@ -245,6 +246,7 @@ class DumpReader:
             self.created.update(schemas)
         if statement.definer and not unwanted:
             self.definers.add(statement.definer)
+        self.has_events |= statement.action is Action.CREATE_EVENT and not unwanted
         return not unwanted
 
     def _schema(self, target: Target) -> str | None:

@@ -21,6 +21,7 @@ class Action(Enum):
     CREATE_SCHEMA = auto()
     CREATE_TABLE = auto()
     CREATE_VIEW = auto()
+    CREATE_EVENT = auto()
     ROWS = auto()
     OTHER = auto()
     UNKNOWN = auto()
@@ -47,6 +48,7 @@ _OBJECTS = (
     *("TABLE", "TABLES", "VIEW", "SEQUENCE", "INDEX", "TRIGGER", "EVENT", "PROCEDURE", "FUNCTION", "PACKAGE"),
     *("USER", "ROLE", "SERVER", "TABLESPACE"),
 )
+_CREATIONS = {"TABLE": Action.CREATE_TABLE, "VIEW": Action.CREATE_VIEW, "EVENT": Action.CREATE_EVENT}
 _MODIFIERS = ("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE", "NO_WRITE_TO_BINLOG", "LOCAL")
 
 
@@ -86,7 +88,7 @@ def _definition(verb: str, tokens: Tokens) -> Statement:
         target = _target(tokens)
     if kind == "FUNCTION" and tokens.next.word == "RETURNS":  # a stored one has parameters first
         return _server(EXTENSIONS)
-    created = {"TABLE": Action.CREATE_TABLE, "VIEW": Action.CREATE_VIEW} if verb == "CREATE" else {}
+    created = _CREATIONS if verb == "CREATE" else {}
     return Statement(created.get(kind, Action.OTHER), (target,), definer=definer)
 
 

@@ -14,8 +14,6 @@ _OBJECTS = """
     UNION ALL SELECT 'trigger', trigger_schema, trigger_name FROM information_schema.triggers
     UNION ALL SELECT 'event', event_schema, event_name FROM information_schema.events
 """
-_EVENTS = """SELECT event_schema AS s, event_name AS name, status AS status, definer AS definer
-    FROM information_schema.events"""
 _TABLES = """SELECT table_schema AS s, table_name AS name, engine AS engine,
     COALESCE(data_length + index_length, 0) AS size
     FROM information_schema.tables WHERE table_type <> 'VIEW'"""
@@ -63,29 +61,6 @@ def damaged_tables(session: Session, within: Collection[str]) -> list[str]:
     ]
 
 
-def disabled_events(session: Session) -> list[str]:
-    return [_name(row) for row in session.rows(_EVENTS) if row["status"] == "DISABLED"]
-
-
-def wake_events(session: Session, within: Collection[str], *, disabled: Collection[str]) -> None:
-    """A replica marks every event as not its own, and so does a backup that was taken from one."""
-    for row in _rows(session, _EVENTS, within):
-        if row["status"].endswith("SIDE_DISABLED"):
-            state = "DISABLE" if _name(row) in disabled else "ENABLE"
-            session.run(f"ALTER DEFINER = {_account(row['definer'])} EVENT {_name(row)} {state}")
-
-
-def rest_events(session: Session, within: Collection[str]) -> None:
-    """Marks those that run as a replica would."""
-    for row in _rows(session, _EVENTS, within):
-        if row["status"] == "ENABLED":
-            session.run(f"ALTER DEFINER = {_account(row['definer'])} EVENT {_name(row)} DISABLE ON SLAVE")
-
-
-def definer_of(row: Row) -> Account:
-    return _account(row["definer"])
-
-
 def disabled_plugins(session: Session) -> set[str]:
     rows = session.rows(
         "SELECT plugin_name p FROM information_schema.plugins WHERE plugin_status <> 'ACTIVE'"
@@ -116,8 +91,3 @@ def _rows(session: Session, statement: str, within: Collection[str]) -> list[Row
 
 def _name(row: Row) -> str:
     return f"{identifier(row['s'])}.{identifier(row['name'])}"
-
-
-def _account(definer: str) -> Account:
-    name, at, host = definer.rpartition("@")
-    return Account(name, host) if at else Account(definer, "")  # a MariaDB role

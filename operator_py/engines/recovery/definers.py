@@ -55,14 +55,14 @@ class _Accounts:
 
 def named(session: Session, within: Collection[str]) -> set[Account]:
     """The definers of all objects in these schemas."""
-    return {catalog.definer_of(row) for row in session.rows(_OBJECTS) if row["s"] in within}
+    return {Account.of_definer(row["definer"]) for row in session.rows(_OBJECTS) if row["s"] in within}
 
 
 def missing(session: Session, within: Collection[str], *, soon: Collection[Account] = ()) -> list[Account]:
     """The definers for want of which an object fails. `soon` are accounts that are about to be created."""
     accounts = _Accounts.read(session, soon)
     rows = (row for row in session.rows(_OBJECTS) if row["s"] in within and row["runs_as"] == "DEFINER")
-    needed = {catalog.definer_of(row) for row in rows}
+    needed = {Account.of_definer(row["definer"]) for row in rows}
     return sorted((each for each in needed if not accounts.resolves(each)), key=str)
 
 
@@ -101,7 +101,7 @@ def drop_before_bootstrap(session: Session, definers: Collection[Account]) -> No
 def _stand_ins(session: Session, definers: Collection[Account], within: Collection[str]) -> list[Account]:
     """Chooses accounts that take no login and no object away from an account that exists."""
     accounts, wanted = _Accounts.read(session), set()
-    in_use = {catalog.definer_of(row) for row in session.rows(_OBJECTS) if row["s"] not in within}
+    in_use = {Account.of_definer(row["definer"]) for row in session.rows(_OBJECTS) if row["s"] not in within}
     for definer in definers:
         if not accounts.resolves(definer):
             wanted.add(Account(definer.name))  # the server tries `%` last, and it matches every definer

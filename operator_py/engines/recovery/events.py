@@ -66,10 +66,11 @@ def beginning(event: bytes) -> Beginning:
 
 
 def statement(event: bytes) -> tuple[str, str]:
-    """The schema of a QUERY event, and the start of its text. A short one may end in its checksum."""
+    """The schema of a QUERY event, and the start of its text."""
     schema_length, variables_length = struct.unpack_from("<8xB2xH", event, _HEADER.size)
     start = _HEADER.size + 13 + variables_length
-    schema, text = event[start : start + schema_length], event[start + schema_length + 1 :][:4096]
+    body = event[start : -4 if _has_checksum(event) else None]
+    schema, text = body[:schema_length], body[schema_length + 1 :][:4096]
     return schema.decode(errors="replace"), text.decode(errors="replace")
 
 

@@ -2,6 +2,7 @@
 
 from operator_py.api.record import Cluster
 from operator_py.topology import failover, hibernation, rollout, routing, switchover
+from operator_py.topology.contents import decide as contents
 from operator_py.topology.galera import founding, membership, quorum, writer
 from operator_py.topology.snapshot import Member, Snapshot
 from operator_py.topology.steps import Decision, Step, do
@@ -46,7 +47,11 @@ def _for_primary(cluster: Snapshot, primary: Member, recorded: Cluster) -> Decis
         return failover.call_off(cluster, primary)
     if promotion:
         return switchover.carry_on(cluster, primary, promotion, take_over=writer.take_over)
-    if answer := failover.refuse_override(cluster, primary) or switchover.begin_if_due(cluster, primary):
+    if answer := (
+        failover.refuse_override(cluster, primary)
+        or switchover.begin_if_due(cluster, primary)
+        or contents.step(cluster, primary)
+    ):
         return answer
     step = (
         membership.next_save(cluster, recorded) or writer.keep(cluster, primary) or _update(cluster, primary)

@@ -2,6 +2,7 @@
 
 from operator_py.api.names import REBUILD_MEMBER_ANNOTATION
 from operator_py.api.record import TOO_NEW, Cluster, Rebuild
+from operator_py.topology.contents import drift
 from operator_py.topology.galera import quorum
 from operator_py.topology.galera.founding import ADRIFT_SECONDS
 from operator_py.topology.galera.quorum import has_data, is_in, is_trusted, state_of
@@ -61,6 +62,8 @@ def _begin_copy(cluster: Snapshot, member: Member, recorded: Cluster) -> Save | 
     if not begun and member.seen and state_of(member) == "Parked" and not is_trusted(cluster, member):
         why = "has data that is not known to be the cluster's" if member.executed else "has no data"
         return _rebuild(cluster, member, recorded, why, keep=bool(member.executed))
+    if drift.needs_copy(cluster, member) and not _objection(cluster, member):
+        return _rebuild(cluster, member, recorded, drift.fault(cluster, member))
     is_too_new = member.pod and member.pod.has_newer_data and not (member.seen or member.is_stopping)
     if is_too_new and _donors(cluster, cluster.settings.version):
         return _rebuild(cluster, member, recorded, f"has data that {cluster.settings.version} cannot open")
@@ -108,9 +111,8 @@ def _end_copy(cluster: Snapshot, member: Member) -> Save | None:
     rebuild = rebuilds.pop(member.name, None)
     if not (rebuild and member.seen and member.seen.boot != rebuild.boot and has_data(cluster, member)):
         return None
-    return Save(
-        cluster.record.but(rebuilds=rebuilds), News("RebuildCompleted", f"{member.name} has its copy.")
-    )
+    record = cluster.record.but(rebuilds=rebuilds, drift=cluster.record.drift_without(member.name))
+    return Save(record, News("RebuildCompleted", f"{member.name} has its copy."))
 
 
 def _bring_in(cluster: Snapshot, member: Member, recorded: Cluster) -> Step | None:
@@ -150,6 +152,7 @@ def _join(cluster: Snapshot, member: Member, recorded: Cluster, how: str) -> Ord
 def _donors(cluster: Snapshot, series: str) -> list[str]:
     """The primary last."""
     able = [m for m in cluster.members if has_data(cluster, m) and m.series == series and not m.is_stopping]
+    able = [member for member in able if member.name not in cluster.record.drift]
     return [member.name for member in sorted(able, key=lambda member: member is cluster.primary)]
 
 

@@ -8,6 +8,7 @@ from operator_py.api.names import FORCE_PRIMARY_ANNOTATION
 from operator_py.api.record import Promotion, Record
 from operator_py.api.versions import numbers_of
 from operator_py.topology import logins, roster
+from operator_py.topology.contents import drift
 from operator_py.topology.galera import quorum
 from operator_py.topology.galera.quorum import has_data, is_trusted, number_of, state_of
 from operator_py.topology.snapshot import Member, Snapshot
@@ -38,6 +39,16 @@ def replace(cluster: Snapshot, old: Member) -> Decision:
         return do(
             CatchUp(old.name, Save(roster.appointing(cluster, old), news)), waiting=f"Opening {old.name}."
         )
+    if (
+        not (whole := [m for m in fit if not drift.lacks_data(cluster, m) or m.name == cluster.force_primary])
+        and fit
+    ):
+        waiting = (
+            f"The primary {old.name} is not in the cluster, and the others lack some of its data. "
+            "Bring it back, or accept that loss by annotating the server with "
+            f"{FORCE_PRIMARY_ANNOTATION}=<member>."
+        )
+    fit = whole
     if not cluster.settings.auto_failover:
         fit = [member for member in fit if member.name == cluster.force_primary]
         waiting = (

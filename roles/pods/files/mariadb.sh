@@ -2,7 +2,7 @@
 # What the other scripts need to know of MariaDB.
 # shellcheck disable=SC2034,SC2154 # the variables are shared with them
 
-readonly server=mariadbd client=mariadb
+readonly server=mariadbd client=mariadb time_zone_tool=mariadb-tzinfo-to-sql
 readonly client_tls=(--ssl --disable-ssl-verify-server-cert)
 readonly close_for_writes="SET GLOBAL read_only = 1" semi_sync=rpl_semi_sync_master_enabled
 readonly replication_privileges="REPLICATION SLAVE"
@@ -16,9 +16,11 @@ printf -v filler '\\x00%.0s' {1..23}
 readonly probe_reply='\x30\x00\x00\x01\x00\x82\x08\x00\x00\x00\x00\x01\x2d'$filler'dba_probe\x00\x00none\x00'
 
 initialise() {
-  printf '%s\n' "DELETE FROM mysql.global_priv WHERE user <> 'mariadb.sys';" "DELETE FROM mysql.proxies_priv;" \
-    >"$run/initial.sql"
-  mariadb-install-db --defaults-file="$1" --datadir="$2" --extra-file="$run/initial.sql" \
+  {
+    printf '%s\n' "DELETE FROM mysql.global_priv WHERE user <> 'mariadb.sys';" "DELETE FROM mysql.proxies_priv;"
+    write_time_zones
+  } >/tmp/initial.sql
+  mariadb-install-db --defaults-file="$1" --datadir="$2" --extra-file=/tmp/initial.sql "${@:3}" \
     --auth-root-authentication-method=normal --skip-test-db --skip-name-resolve --skip-log-bin >/dev/null
 }
 

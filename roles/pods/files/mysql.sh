@@ -2,7 +2,7 @@
 # What the other scripts need to know of MySQL.
 # shellcheck disable=SC2034,SC2154 # the variables are shared with them
 
-readonly server=mysqld client=mysql
+readonly server=mysqld client=mysql time_zone_tool=mysql_tzinfo_to_sql
 readonly client_tls=(--ssl-mode=REQUIRED)
 readonly close_for_writes="SET GLOBAL super_read_only = 1" semi_sync=rpl_semi_sync_source_enabled
 readonly replication_privileges="REPLICATION SLAVE, BACKUP_ADMIN, SERVICE_CONNECTION_ADMIN"
@@ -13,8 +13,8 @@ readonly password_policy="PASSWORD EXPIRE NEVER PASSWORD HISTORY 0 PASSWORD REUS
 readonly probe_reply=
 
 initialise() {
-  echo "DROP USER root@localhost;" >"$run/initial.sql"
-  "$server" --defaults-file="$1" --datadir="$2" --initialize-insecure --init-file="$run/initial.sql" \
+  { echo "DROP USER root@localhost;" && write_time_zones; } >/tmp/initial.sql
+  "$server" --defaults-file="$1" --datadir="$2" --initialize-insecure --init-file=/tmp/initial.sql "${@:3}" \
     --skip-log-bin --auto-generate-certs=OFF --sha256-password-auto-generate-rsa-keys=OFF \
     --innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=OFF
 }

@@ -54,11 +54,21 @@ read_my_cnf() {
   if [[ -e $requests/my-cnf ]]; then cat "$requests/my-cnf"; else cat "$config/my.cnf"; fi
 }
 
+# Prints the statements that load the image's time zones. Where it has none, the operator loads its own.
+write_time_zones() {
+  local statements
+  if statements=$("$time_zone_tool" /usr/share/zoneinfo 2>/dev/null); then
+    printf 'USE mysql;\n%s\n' "$statements"
+  fi
+}
+
 # All or nothing: a start that is cut short leaves only a folder that the next one removes.
 create_data() {
   say "The volume is empty; creating the data"
   rm -rf "$data.new"
-  initialise "$run/initial.cnf" "$data.new"
+  # A named zone in the options exists only once the data does.
+  initialise "$run/initial.cnf" "$data.new" --default-time-zone=SYSTEM
+  rm /tmp/initial.sql
   echo "$DBA_SERIES" >"$volume/series"
   adopt "$data.new"
 }

@@ -8,7 +8,7 @@ from operator_py.backup.archive.replay import batches
 from operator_py.backup.archive.selection import Selection
 from operator_py.backup.errors import BackupError, DamageError
 from operator_py.engines.history import History
-from operator_py.engines.recovery import events, statements
+from operator_py.engines.recovery import events
 from tests.backup.samples import FORMAT, at, binlog, numbers, transaction
 
 START = History.parse("0-1-2")
@@ -88,18 +88,3 @@ def test_batches_hold_every_transaction_once_and_whole(tmp_path_factory, limit):
         assert (first, events.beginning(rest[-2]).gtid) == (FORMAT, last)
         written += rest
     assert written == [each for number in range(1, 7) for each in transaction(number)]
-
-
-@pytest.mark.parametrize(
-    ("text", "switched"),
-    [
-        ("ALTER DEFINER=`a b`@`%` EVENT `x``y` DISABLE", {"`s`.`x``y`": False}),
-        ("alter event other.e enable", {"`other`.`e`": True}),
-        ("CREATE EVENT e ON SCHEDULE EVERY 1 DAY COMMENT 'disable' DO CALL disable()", {"`s`.`e`": True}),
-        ("CREATE EVENT IF NOT EXISTS e ON SCHEDULE EVERY 1 DAY DISABLE DO DO 1", {"`s`.`e`": False}),
-        ("ALTER EVENT e DO CALL enable()", {}),
-        ("ALTER TABLE event DISABLE KEYS", {}),
-    ],
-)
-def test_the_switching_of_a_scheduled_event_is_noted(text, switched):
-    assert statements.event_switch("s", text) == switched

@@ -4,6 +4,7 @@ import time
 from contextlib import closing
 
 from operator_py.kube.objects import POD, Key
+from tests.e2e.server import AS_ADMIN
 from tests.kube.cluster import eventually, unique
 
 
@@ -98,5 +99,5 @@ def without_semi_sync(stage):
     server, primary = stage.server, stage.server.primary
     with stage.cut(primary, stage.addresses(*server.replicas, operator=True)):
         side = "master" if server.is_mariadb else "source"
-        server.sql(f"SET GLOBAL rpl_semi_sync_{side}_enabled = 0", on=primary, user="root")
+        server.sql(AS_ADMIN, f"SET GLOBAL rpl_semi_sync_{side}_enabled = 0", on=primary, user="root")
         stage.await_new_primary(primary)

@@ -3,6 +3,8 @@
 import threading
 from contextlib import closing, contextmanager
 
+from tests.e2e.server import dba
+
 NAME = "-odd ä $(schema)"
 SCHEMA = f"`{NAME}`"
 STATEMENTS = (
@@ -46,6 +48,9 @@ def check(server, rows):
     events = (
         "SELECT event_name, status FROM information_schema.events WHERE event_schema = DATABASE() ORDER BY 1"
     )
+    [paused, (_, state)] = ask(events)
+    assert (paused, state.endswith("SIDE_DISABLED")) == (("paused", "DISABLED"), True)
+    dba("resume-events", server.name, "-n", server.namespace)
     assert ask(events) == [("paused", "DISABLED"), ("tidy", "ENABLED")]
     if server.is_mariadb:
         assert ask("SELECT n FROM versioned FOR SYSTEM_TIME ALL ORDER BY n") == [(1,), (2,)]

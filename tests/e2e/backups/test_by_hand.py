@@ -8,6 +8,7 @@ from tests.e2e.backups import content
 from tests.e2e.backups.conftest import NEVER
 from tests.e2e.runs import back_up, volume_of
 from tests.e2e.series import NEWEST, each
+from tests.e2e.server import AS_ADMIN
 
 pytestmark = pytest.mark.cluster
 
@@ -25,7 +26,7 @@ def test_a_dump_and_its_binlogs_restore_with_standard_tools(spare, newcomer):
     server.await_archive()
 
     plain = newcomer(spare, "plain").healthy()
-    plain.sql("SET GLOBAL gtid_strict_mode = 0", user="root")  # as in a server that is not ours
+    plain.sql(AS_ADMIN, "SET GLOBAL gtid_strict_mode = 0", user="root")  # as in a server that is not ours
     with volume_of(server) as shell:
         manifest = json.loads(shell('cat "$1/manifest.json"', path))
         assert shell('sha256sum <"$1/dump.sql.zst"', path).split()[0] == manifest["data"]["sha256"]

@@ -1,0 +1,143 @@
+"""Which tables may be converted to InnoDB now. Pure.
+
+Each replica converts its own copy of a table, and from then on nothing would show that the copy was empty. So
+a table is converted only when its rows have been counted on every member, and any difference is recorded.
+"""
+
+from dataclasses import dataclass
+
+from operator_py.api.names import FORCED
+from operator_py.api.quantity import round_bytes
+from operator_py.api.record import Drift
+from operator_py.engines.storage_engines import AUTOMATIC_BYTES, MYISAM, Table
+from operator_py.topology import roster
+from operator_py.topology.contents import drift
+from operator_py.topology.contents.model import Contents
+from operator_py.topology.snapshot import Member, Snapshot
+from operator_py.topology.space_report import WARNING_PERCENT
+
+_STALL_SECONDS = 0.5
+_UNCOMPARED = "could not be compared before a table was converted to InnoDB"
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    cause: str
+    """A sentence about the table, with the way out."""
+    is_brief: bool = False
+    """It should pass by itself in a moment."""
+
+
+def may_write(cluster: Snapshot, primary: Member) -> bool:
+    """Whether the operator may change data on the primary, and its commits would not wait."""
+    seen = primary.seen
+    if seen is None or not seen.writable or cluster.record.accounts != cluster.accounts:
+        return False
+    can_commit = not seen.awaits_acknowledgement or (
+        seen.acknowledgers and cluster.stalled_for < _STALL_SECONDS
+    )
+    return bool(can_commit) and _is_undisturbed(cluster, primary)
+
+
+def is_deserted(cluster: Snapshot, primary: Member) -> bool:
+    """Whether commits wait for replicas that all need a copy. The copies wait for the conversion."""
+    seen, replicas = primary.seen, cluster.others(primary)
+    is_stuck = seen is not None and seen.awaits_acknowledgement and not seen.acknowledgers
+    all_need_copies = all(each.seen and roster.why_copy(cluster, each, primary) for each in replicas)
+    return is_stuck and all_need_copies and _is_undisturbed(cluster, primary)
+
+
+def due(cluster: Snapshot, primary: Member) -> list[Table]:
+    if drift_to_record(cluster, primary) != cluster.record.drift:
+        return []
+    return _unobstructed(cluster, primary)
+
+
+def drift_to_record(cluster: Snapshot, primary: Member) -> dict[str, dict[Drift, str]]:
+    """With the members that a conversion is about to go on without."""
+    found = cluster.record.drift | {m.name: drift.found(cluster, m, primary) for m in cluster.others(primary)}
+    if _unobstructed(cluster, primary):
+        absent = [member.name for member in cluster.others(primary) if member.has_volume and not member.seen]
+        for name in (*absent, *cluster.departed):
+            found[name] = {Drift.MISSING_ROWS: _UNCOMPARED} | found.get(name, {})
+    return {name: kinds for name, kinds in found.items() if kinds}
+
+
+def obstacle(cluster: Snapshot, primary: Member, contents: Contents, table: Table) -> Obstacle | None:
+    if table in contents.failures:
+        return Obstacle(f"{contents.failures[table]}; change the table, and run `dba convert-tables`.")
+    if contents.merge_tables and table.engine == MYISAM:
+        merge = contents.merge_tables[0]
+        return Obstacle(f"The MERGE table {merge} may need {table} to be MyISAM; replace it with a view.")
+    if cluster.is_migrating:
+        return Obstacle(f"{table} is converted after the cut-over.")
+    return (
+        next(
+            filter(
+                None, (_of_replica(cluster, primary, contents, table, m) for m in cluster.others(primary))
+            ),
+            None,
+        )
+        or _of_size(cluster, primary, table, contents.tables[table])
+        or _of_primary(cluster, primary, contents)
+    )
+
+
+def has_data(member: Member) -> bool:
+    return bool(member.executed or member.source)
+
+
+def _unobstructed(cluster: Snapshot, primary: Member) -> list[Table]:
+    contents = cluster.contents
+    return [t for t in contents.tables if not obstacle(cluster, primary, contents, t)] if contents else []
+
+
+def _of_replica(
+    cluster: Snapshot, primary: Member, contents: Contents, table: Table, replica: Member
+) -> Obstacle | None:
+    name, force = replica.name, "`dba convert-tables --force`"
+    if name in cluster.record.rebuilds:
+        return Obstacle(f"{table} is converted when {name} has been rebuilt.")
+    if replica.seen is None:
+        if not replica.has_volume or cluster.convert_tables == FORCED:
+            return None
+        cause = f"{name} does not answer, and may have other rows in {table}; bring it back, or run {force}."
+        return Obstacle(cause, is_brief=replica.is_slow)
+    if Drift.OTHER_ROWS in cluster.record.drift.get(name, {}):
+        return Obstacle(
+            f"{name} {drift.fault(cluster, replica)}; to keep its rows, run `dba switchover --to {name}`, "
+            f"and to keep the primary's, {force}."
+        )
+    if has_data(replica) and (table, replica.seen.boot) not in contents.row_counts:
+        return Obstacle(f"{table} is being compared with {name}.", is_brief=True)
+    return None
+
+
+def _of_size(cluster: Snapshot, primary: Member, table: Table, size: int) -> Obstacle | None:
+    if cluster.convert_tables is not None:
+        return None
+    if size > AUTOMATIC_BYTES:
+        return Obstacle(
+            f"{table} has {round_bytes(size)}B; run `dba convert-tables` when writes to it can wait."
+        )
+    if cluster.audit and cluster.audit.used_percent.get(primary.name, 0) >= WARNING_PERCENT:
+        return Obstacle(f"The volume may have no room to convert {table}; raise spec.storage.size.")
+    return None
+
+
+def _of_primary(cluster: Snapshot, primary: Member, contents: Contents) -> Obstacle | None:
+    is_current = primary.seen is not None and contents.primary_boot == primary.seen.boot
+    if is_current and (may_write(cluster, primary) or is_deserted(cluster, primary)):
+        return None
+    return Obstacle(
+        "The conversion waits until the primary takes writes, and no restore runs.", is_brief=True
+    )
+
+
+def _is_undisturbed(cluster: Snapshot, primary: Member) -> bool:
+    record = cluster.record
+    is_moving = record.promotion or record.replacement or record.sleep or primary.is_stopping
+    is_loading = (
+        cluster.settings.awaits_data or cluster.is_migrating or (primary.seen and primary.seen.half_restored)
+    )
+    return not (is_moving or is_loading or cluster.is_hands_off)

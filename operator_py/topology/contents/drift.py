@@ -1,0 +1,82 @@
+"""What recorded drift means for a replica, and how it is read from a comparison. Pure."""
+
+from operator_py.api.messages import listed
+from operator_py.api.names import FORCED
+from operator_py.api.record import Drift
+from operator_py.engines.storage_engines import MEMORY, Table
+from operator_py.topology.contents.model import Contents, RowCounts
+from operator_py.topology.snapshot import Member, Snapshot
+
+_LACKING = {Drift.MISSING_ROWS, Drift.MISSING_TRANSACTIONS, Drift.MISSING_TABLES}
+_HOLDING = {Drift.OTHER_ROWS, Drift.EXTRA_TABLES}
+
+
+def fault(cluster: Snapshot, member: Member) -> str:
+    """Empty, or completes a sentence about the member."""
+    return ", and ".join(_recorded(cluster, member).values())
+
+
+def lacks_data(cluster: Snapshot, member: Member) -> bool:
+    """Whether making it the primary would lose something."""
+    return not _LACKING.isdisjoint(_recorded(cluster, member))
+
+
+def needs_copy(cluster: Snapshot, member: Member) -> bool:
+    """Whether it is rebuilt unasked. Not after writes past the binlog, which may still be going on."""
+    recorded = _recorded(cluster, member)
+    return Drift.MISSING_ROWS in recorded and _HOLDING.isdisjoint(recorded)
+
+
+def may_hold_the_only_copy(cluster: Snapshot, member: Member, primary: Member) -> bool:
+    """Whether it has data that neither the primary nor its own binlogs have, which a rebuild would lose."""
+    own = member.executed - primary.received
+    is_unlogged = member.seen is not None and own - member.seen.purged != own
+    return is_unlogged or not _HOLDING.isdisjoint(_recorded(cluster, member))
+
+
+def uncopyable(cluster: Snapshot, donor: Member) -> tuple[Table, ...]:
+    return cluster.contents.uncopyable.get(donor.name, ()) if cluster.contents else ()
+
+
+def found(cluster: Snapshot, replica: Member, primary: Member) -> dict[Drift, str]:
+    """The replica's recorded drift, brought up to date with what is known now."""
+    drift, seen, contents = dict(_recorded(cluster, replica)), replica.seen, cluster.contents
+    if seen is None or primary.seen is None or replica.name in cluster.record.rebuilds:
+        return drift
+    if not (seen.executed or seen.source):
+        return {}  # it is empty
+    if replica.is_connected_to(primary):
+        gap = primary.seen.purged - seen.received
+        drift[Drift.MISSING_TRANSACTIONS] = f"lacks transactions that are in no binlog ({gap})" if gap else ""
+    if contents and contents.primary_boot == primary.seen.boot:
+        if difference := contents.differences.get(seen.boot):
+            missing, extra = map(listed, difference)
+            drift[Drift.MISSING_TABLES] = missing and f"lacks tables that the primary has ({missing})"
+            drift[Drift.EXTRA_TABLES] = extra and f"has tables that the primary lacks ({extra})"
+        # These stay until it is rebuilt: once a table is converted, its rows are no longer counted.
+        drift = _of_rows(contents, seen.boot, uncopyable(cluster, primary)) | drift
+    if cluster.convert_tables == FORCED and Drift.OTHER_ROWS in drift:
+        drift[Drift.MISSING_ROWS] = drift.pop(Drift.OTHER_ROWS)
+    return {kind: text for kind, text in drift.items() if text}
+
+
+def _of_rows(contents: Contents, boot: str, uncopied: tuple[Table, ...]) -> dict[Drift, str]:
+    drift: dict[Drift, str] = {}
+    for table in contents.tables:
+        counts = contents.row_counts.get((table, boot))
+        if counts and (kind := _kind(table, counts, is_copied=table not in uncopied)):
+            drift.setdefault(
+                kind, f"has {counts.replica} rows in {table}, where the primary has {counts.primary}"
+            )
+    return drift
+
+
+def _kind(table: Table, counts: RowCounts, *, is_copied: bool) -> Drift | None:
+    """An empty table is what a clone or a restart leaves. Any other may be the right one."""
+    if counts.primary == counts.replica or (is_copied and not counts.is_same_moment):
+        return None
+    return Drift.MISSING_ROWS if table.engine == MEMORY or not counts.replica else Drift.OTHER_ROWS
+
+
+def _recorded(cluster: Snapshot, member: Member) -> dict[Drift, str]:
+    return cluster.record.drift.get(member.name, {})

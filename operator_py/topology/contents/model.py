@@ -1,0 +1,53 @@
+"""What the members were last found to hold. Data only."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from operator_py.engines.storage_engines import Table
+
+
+class RowCounts(NamedTuple):
+    primary: int
+    replica: int
+    is_same_moment: bool = True
+    """False where the replica cannot catch up, so that it may just be out of date."""
+
+
+class TableDifference(NamedTuple):
+    """Between a replica and the primary, when both had applied the same statements."""
+
+    missing: tuple[str, ...] = ()
+    extra: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class EventSummary:
+    enabled: tuple[str, ...] = ()
+    held: tuple[str, ...] = ()
+    is_scheduler_on: bool = True
+    is_settled: bool = True
+    """Every event's state has been noted for the next primary."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    primary_boot: str = ""
+    """The start of the primary that the comparisons were made with."""
+    tables: Mapping[Table, int] = field(default_factory=dict)
+    """The primary's tables without transactions, and their sizes in bytes."""
+    was_ddl_running: bool = False
+    """So a table may have been missed."""
+    merge_tables: tuple[Table, ...] = ()
+    uncopyable: Mapping[str, tuple[Table, ...]] = field(default_factory=dict)
+    """By member: its tables whose rows a physical copy of it would lack."""
+    row_counts: Mapping[tuple[Table, str], RowCounts] = field(default_factory=dict)
+    """By table without transactions, and start of a replica."""
+    differences: Mapping[str, TableDifference] = field(default_factory=dict)
+    """By start of a replica."""
+    failures: Mapping[Table, str] = field(default_factory=dict)
+    """Why the server did not convert a table."""
+    events: EventSummary | None = None
+    """None unless the primary takes writes."""
+    answered: frozenset[str] = frozenset()
+    """The annotations whose requests have been carried out or refused."""

@@ -1,0 +1,26 @@
+import pytest
+
+from tests.e2e.server import Server
+
+FLAVOURS = {
+    "MariaDB": ("MariaDB", {"version": "11.8"}),
+    "MySQL": ("MySQL", {"version": "8.4"}),
+    "Galera": ("MariaDB", {"version": "11.8", "galera": {"enabled": True}}),
+}
+
+
+@pytest.fixture(scope="module", params=FLAVOURS)
+def grown(request, client, shared_namespace):
+    """A server that got a MyISAM and a MEMORY table as one member, and was at once given two more."""
+    kind, spec = FLAVOURS[request.param]
+    options = {"storage": {"size": "1Gi"}, "myCnf": "event_scheduler = ON"}
+    name = f"grown-{request.param.lower()}"
+    server = Server(client, kind, shared_namespace, name, **spec, **options).apply().healthy()
+    server.sql(
+        "CREATE TABLE legacy (id INT PRIMARY KEY, words TEXT, FULLTEXT (words)) ENGINE=MyISAM",
+        "INSERT INTO legacy VALUES (1, 'apples'), (2, 'pears'), (3, 'plums')",
+        "CREATE TABLE volatile (id INT PRIMARY KEY, n INT) ENGINE=MEMORY",
+        "INSERT INTO volatile VALUES (1, 1), (2, 2)",
+    )
+    yield server.apply(replicas=3).healthy()
+    client.delete(server.kind, server.key)

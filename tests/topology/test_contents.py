@@ -1,0 +1,223 @@
+"""Tables without transactions, and members whose data differs."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from operator_py.api.names import CONVERT_TABLES_ANNOTATION, REBUILD_MEMBER_ANNOTATION
+from operator_py.api.record import Drift, Rebuild
+from operator_py.engines.history import History
+from operator_py.engines.storage_engines import AUTOMATIC_BYTES, Table
+from operator_py.topology.contents import conversion, report
+from operator_py.topology.contents.model import Contents, EventSummary, RowCounts, TableDifference
+from operator_py.topology.decide import decide
+from operator_py.topology.placement import fault_of_replica
+from operator_py.topology.steps import Dismiss, PurgeShared, StartCancelGuard
+from tests.topology import snapshots
+from tests.topology.snapshots import (
+    at,
+    replicating,
+    saved,
+    saying,
+    silent,
+    steps,
+    with_record,
+    without_primary,
+)
+
+LEGACY, VOLATILE = Table("app", "legacy", "MYISAM"), Table("app", "volatile", "MEMORY")
+FOREIGN = History.parse("7-7-5")
+
+
+def healthy():
+    """With a start of its own for each replica."""
+    return saying(saying(snapshots.healthy(), 1, boot="one"), 2, boot="two")
+
+
+def holding(table=LEGACY, rows=(3, 3, 3), *, size=1, cluster=None, **more):
+    """A MySQL with that many rows of the table on each member."""
+    cluster = cluster or healthy()
+    counts = {(table, boot): RowCounts(rows[0], n) for boot, n in zip(("one", "two"), rows[1:], strict=True)}
+    uncopyable = {member.name: (table,) for member in cluster.members}
+    contents = Contents("boot", {table: size}, uncopyable=uncopyable, row_counts=counts)
+    return replace(cluster, contents=replace(contents, **more))
+
+
+def converted(cluster):
+    return replace(cluster, contents=Contents("boot"))
+
+
+def recorded(cluster):
+    drift = conversion.drift_to_record(cluster, cluster.primary)
+    return with_record(cluster, drift=drift)
+
+
+def due(cluster):
+    return conversion.due(cluster, cluster.primary)
+
+
+def rebuilt(cluster):
+    return [step.member for step in steps(cluster) if isinstance(step, PurgeShared)]
+
+
+def fault(cluster, ordinal):
+    return fault_of_replica(cluster, cluster.members[ordinal], cluster.primary)
+
+
+def test_a_small_table_with_the_same_rows_everywhere_is_converted_and_nothing_else_happens():
+    assert (due(holding()), steps(holding()), report.verdicts({}, holding())) == ([LEGACY], [], {})
+
+
+@pytest.mark.parametrize(
+    ("cluster", "words"),
+    [
+        (holding(size=AUTOMATIC_BYTES + 1), "run `dba convert-tables` when writes to it can wait"),
+        (holding(merge_tables=(Table("app", "all", "MRG_MYISAM"),)), "The MERGE table app.all"),
+        (holding(failures={LEGACY: "Row size too large"}), "Row size too large; change the table"),
+        (silent(holding(), 2), "db-2 does not answer, and may have other rows"),
+        (recorded(holding(rows=(0, 3, 0))), "db-1 has 3 rows in app.legacy, where the primary has 0"),
+        (
+            with_record(
+                holding(), rebuilds={"db-1": Rebuild(volume="v", boot="b", donor="db-0", keep=False)}
+            ),
+            "when db-1 has been rebuilt",
+        ),
+    ],
+)
+def test_a_table_that_is_not_converted_unasked_is_named_with_the_way_out(cluster, words):
+    holds, reason, message = report.verdicts({}, cluster)["Transactional"]
+    assert (due(cluster), holds, reason) == ([], False, "TablesNotConverted")
+    assert "app.legacy" in message
+    assert words in message
+
+
+def test_a_large_table_is_converted_on_request_and_the_answered_request_is_removed():
+    cluster = replace(holding(size=AUTOMATIC_BYTES + 1), convert_tables="true")
+    assert due(cluster) == [LEGACY]
+    answered = replace(cluster, contents=Contents(answered=frozenset({CONVERT_TABLES_ANNOTATION})))
+    assert steps(answered) == [Dismiss(CONVERT_TABLES_ANNOTATION)]
+
+
+def test_no_member_is_copied_from_a_primary_that_could_not_give_every_row():
+    cluster = recorded(saying(holding(), 2, **at(11), acknowledges=False, source=None))
+    cluster = with_record(cluster, acknowledgers={"db-1": "relay"})
+    assert rebuilt(cluster) == []
+    assert "a copy would lack the rows of app.legacy" in fault(cluster, 2)
+    [refusal] = steps(replace(cluster, rebuild_member="db-1"))
+    assert refusal.annotation == REBUILD_MEMBER_ANNOTATION
+    assert "dba convert-tables" in refusal.news.message
+
+    assert rebuilt(replace(cluster, contents=None)) == []
+    assert rebuilt(converted(cluster)) == ["db-2"]
+
+
+def test_a_replica_that_has_not_applied_the_conversion_gives_no_copy():
+    cluster = with_record(converted(healthy()), drift={"db-2": {Drift.MISSING_ROWS: "lacks rows"}})
+    lagging = replace(cluster, contents=Contents("boot", uncopyable={"db-1": (LEGACY,)}))
+    assert [steps(each)[0].then.record.rebuilds["db-2"].donor for each in (cluster, lagging)] == [
+        "db-1",
+        "db-0",
+    ]
+
+
+@given(
+    table=st.sampled_from([LEGACY, VOLATILE]),
+    rows=st.tuples(*[st.integers(0, 3)] * 3),
+    request=st.sampled_from([None, "true", "force"]),
+)
+def test_a_conversion_hides_no_difference_and_no_rows_are_discarded_unasked(table, rows, request):
+    before = replace(holding(table, rows), convert_tables=request)
+    differing = {f"db-{n}" for n in (1, 2) if rows[n] != rows[0]}
+    assert bool(due(before)) == (not differing)
+
+    cluster = recorded(before)
+    assert cluster.record.drift.keys() == differing
+    assert rebuilt(cluster) == []
+    is_safe = table is VOLATILE or all(n in (0, rows[0]) for n in rows[1:])
+    assert bool(due(cluster)) == (is_safe or request == "force")
+    if due(cluster):
+        after = recorded(converted(cluster))
+        assert after.record.drift.keys() == differing
+        assert rebuilt(after) == sorted(differing)[:1]
+
+
+def test_a_member_that_was_scaled_away_is_rebuilt_if_it_returns_after_a_conversion():
+    cluster = replace(holding(), departed=("db-3",))
+    assert due(cluster) == []
+    assert saved(cluster).drift["db-3"].keys() == {Drift.MISSING_ROWS}
+    assert due(recorded(cluster)) == [LEGACY]
+
+
+def test_a_primary_whose_replicas_all_need_a_copy_converts_although_it_cannot_commit():
+    stuck = saying(replace(holding(VOLATILE), stalled_for=9), 0, acknowledgers=0)
+    assert due(stuck) == []
+    for ordinal in (1, 2):
+        stuck = saying(stuck, ordinal, **at(11), source=None)
+    assert due(stuck) == [VOLATILE]
+
+
+def test_only_its_owner_moves_the_primary_to_a_replica_with_other_rows():
+    cluster = recorded(holding(rows=(0, 3, 3)))
+    assert saved(replace(cluster, switchover_to="db-1")).promotion.target == "db-1"
+    assert not any(
+        getattr(step, "record", cluster.record).promotion for step in steps(saying(cluster, 0, stopping=True))
+    )
+
+
+@pytest.mark.parametrize(
+    "unlogged",
+    [
+        saying(healthy(), 0, purged=FOREIGN),
+        replace(
+            healthy(),
+            contents=Contents("boot", differences=dict.fromkeys(("one", "two"), TableDifference(("app.t",)))),
+        ),
+    ],
+)
+def test_a_primary_that_holds_what_its_replicas_lack_is_not_healthy_and_not_replaced(unlogged):
+    cluster = replace(unlogged, record=saved(unlogged))
+    assert "run `dba rebuild` for it" in fault(cluster, 1)
+    assert rebuilt(cluster) == []
+    assert "cannot take over" in steps(replace(cluster, switchover_to="db-1"))[0].news.message
+    assert "no promotion is safe: db-1 lacks" in decide(without_primary(cluster)).waiting
+
+    mended = saying(cluster, 0, purged=History())
+    same = Contents("boot", differences=dict.fromkeys(("one", "two"), TableDifference()))
+    assert saved(replace(mended, contents=same)).drift == {}
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda c: saying(c, 2, executed=at(10)["executed"] | FOREIGN, purged=FOREIGN, source=None),
+        lambda c: with_record(
+            replicating(c, 2, beyond_repair=True, applying=False, receiving=False, error="1050"),
+            drift={"db-2": {Drift.EXTRA_TABLES: "has tables that the primary lacks"}},
+        ),
+    ],
+)
+def test_a_member_that_may_have_the_only_copy_is_rebuilt_only_on_request(spoil):
+    cluster = with_record(spoil(healthy()), acknowledgers={"db-1": "relay"})
+    assert rebuilt(cluster) == []
+    assert "kept until you run `dba rebuild`" in fault(cluster, 2)
+    assert rebuilt(replace(cluster, rebuild_member="db-2")) == ["db-2"]
+
+
+@pytest.mark.parametrize(
+    ("events", "reason"),
+    [
+        (EventSummary(), None),
+        (EventSummary(enabled=("app.e",)), "Running"),
+        (EventSummary(enabled=("app.e",), is_scheduler_on=False), "SchedulerOff"),
+        (EventSummary(enabled=("app.e",), held=("app.f",)), "EventsHeld"),
+    ],
+)
+def test_status_says_whether_the_events_run(events, reason):
+    verdicts = report.verdicts({}, replace(healthy(), contents=Contents(events=events)))
+    assert verdicts.get("EventsRunning", (None, None))[1] == reason
+
+
+def test_every_member_without_the_guard_against_cancelled_commits_gets_one():
+    assert steps(saying(healthy(), 2, needs_cancel_guard=True)) == [StartCancelGuard("db-2")]
