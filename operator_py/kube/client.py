@@ -15,7 +15,7 @@ from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from operator_py.kube.connection import ApiError, Connection
-from operator_py.kube.objects import POD, Key, Kind, Object, dig
+from operator_py.kube.objects import POD, Key, Kind, Object, dig, is_deleting
 from operator_py.kube.watch import WatchStream
 
 __all__ = ["ApiError", "Client", "Resource", "encode"]
@@ -98,6 +98,16 @@ class Client:
 
     def get(self, kind: Kind, key: Key) -> Object | None:
         return self._get_or_none(self.path(kind, *key))
+
+    def current(self, obj: Object) -> Object | None:
+        """The object as it is now. None if it is gone, also where another has taken its name."""
+        found = self.get(Kind.of(obj), Key.of(obj))
+        return found if dig(found, "metadata.uid") == obj["metadata"]["uid"] else None
+
+    def is_deleted(self, obj: Object) -> bool:
+        """Whether the object is gone by now, or only waits for its finalizers."""
+        current = self.current(obj)
+        return current is None or is_deleting(current)
 
     def list(self, kind: Kind, namespace: str | None = None, *, labels: str = "") -> builtins.list[Object]:
         return self.snapshot(kind, namespace, labels=labels)[0]

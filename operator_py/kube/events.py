@@ -82,6 +82,8 @@ class Recorder:
             return None
 
     def _write(self, occurrence: _Occurrence) -> None:
+        if dig(self._client.get(occurrence.kind, occurrence.key), "metadata.uid") != occurrence.uid:
+            return  # its object is deleted
         key, count = self._written.get(occurrence, (None, 0))
         if key is None or not self._raise_count(key, count + 1):
             key, count = Key.of(self._client.create(self._event(occurrence))), 0

@@ -70,6 +70,15 @@ def dig(obj: Mapping[str, Any] | None, path: str, default: Any = None) -> Any:
     return default if value is None else value
 
 
+def is_deleting(obj: Object) -> bool:
+    return bool(dig(obj, "metadata.deletionTimestamp"))
+
+
+def names_a_volume(pvc: Object | None) -> bool:
+    """Whether a PVC is bound, or says where its data is to come from."""
+    return any(dig(pvc, f"spec.{field}") for field in ("volumeName", "dataSource", "dataSourceRef"))
+
+
 def entries_of(secret: Object | None) -> dict[str, str]:
     """A Secret's values as text. What is not UTF-8 is replaced."""
     return {key: b64decode(value).decode(errors="replace") for key, value in dig(secret, "data", {}).items()}

@@ -7,6 +7,7 @@ from operator_py.kube.client import Client
 from operator_py.kube.conditions import find
 from operator_py.kube.objects import Key, Kind, Object, dig
 from operator_py.plan.platform import Platform
+from operator_py.plan.refusal import RefusalError
 from operator_py.runtime.status import ObjectWriter
 
 
@@ -27,6 +28,11 @@ class Run:
 
     def get(self, kind: Kind, name: str) -> Object | None:
         return self.client.get(kind, Key(self.key.namespace, name))
+
+    def check_is_not_deleted(self) -> None:
+        """Raise if the object was deleted during the run. The runtime guards Kubernetes, but not SQL."""
+        if not is_ending(self.resource) and self.client.is_deleted(self.resource):
+            raise RefusalError("Deleted", f"{self.resource['kind']} {self.key} is deleted.")
 
     def note(self, fields: Object) -> None:
         """Writes status at once, so that it stands if the run then fails. It replaces the last note."""

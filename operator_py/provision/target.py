@@ -120,6 +120,7 @@ class Target:
                     raise RefusalError(WAITING, f"Waiting for a replica of {server} to acknowledge commits.")
                 if loading.is_under_way(session):
                     raise RefusalError(WAITING, f"Waiting for a restore into {server} to end.")
+                self.run.check_is_not_deleted()
                 yield session
         except SqlError as error:
             raise RefusalError("ServerError", f"On {name}: {str(error).rstrip('.')}.") from None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from operator_py.kube.client import ApiError, Client
 from operator_py.kube.events import Recorder
-from operator_py.kube.objects import Object, dig
+from operator_py.kube.objects import Object, dig, is_deleting
 from operator_py.runtime import classic
 from operator_py.runtime.artifacts import Artifacts
 from operator_py.runtime.durations import LONGEST, parse_duration
@@ -89,7 +89,7 @@ class Reconciler:
     def _run_and_report(self, watch: Watch, work: Work, obj: Object, writer: ObjectWriter) -> Result:
         target, started = work.target, time.monotonic()
         log.info(
-            "%s: %s started (%s)", target, "finalizer" if _is_ending(obj) else "run", "; ".join(work.causes)
+            "%s: %s started (%s)", target, "finalizer" if is_deleting(obj) else "run", "; ".join(work.causes)
         )
         overrides = Overrides.of(obj, watch, self.settings)
         outcome, problem = (
@@ -100,8 +100,11 @@ class Reconciler:
         if not self.allowed():
             log.info("%s: run stopped after %.1f s", target, time.monotonic() - started)
             return _NO_RUN
+        if problem and self._was_deleted_meanwhile(obj):
+            log.info("%s: run stopped after %.1f s: it is deleted", target, time.monotonic() - started)
+            return _NO_RUN
         problem = problem or _check_requeue(outcome)
-        if problem is None and outcome.pause is None and not _is_ending(obj):
+        if problem is None and outcome.pause is None and not is_deleting(obj):
             problem = _publish(watch, writer, outcome)
         summary = f"{outcome.counts.changed} changed, {time.monotonic() - started:.1f} s"
         if problem:
@@ -116,6 +119,10 @@ class Reconciler:
         if outcome.pause is not None and not problem:
             return _pause(watch, obj, writer, outcome.pause)
         return _conclude(watch, obj, writer, outcome, problem)._replace(period=overrides.period)
+
+    def _was_deleted_meanwhile(self, obj: Object) -> bool:
+        """Whether a run's failure concerns nobody. A finalizer or a successor gets a run of its own."""
+        return not is_deleting(obj) and self.client.is_deleted(obj)
 
     def _keep(self, target: Target, outcome: Outcome, problem: Problem | None, limit: int) -> None:
         text = outcome.transcript or "".join(f"{task}\n" for task in outcome.tasks)
@@ -139,8 +146,8 @@ class Reconciler:
         )
         with self.proxy.admit(session) as kubeconfig:
             job = Job(
-                content=watch.finalizer.content if watch.finalizer and _is_ending(obj) else watch.content,
-                variables=extra_vars(watch, obj, finalizing=_is_ending(obj)),
+                content=watch.finalizer.content if watch.finalizer and is_deleting(obj) else watch.content,
+                variables=extra_vars(watch, obj, finalizing=is_deleting(obj)),
                 kubeconfig=kubeconfig,
                 timeout=watch.timeout or self.settings.run_timeout,
                 arguments=tuple(self.settings.ansible_arguments),
@@ -152,10 +159,6 @@ class Reconciler:
         return outcome, explain(outcome.failure, session.refusals) if outcome.failure else None
 
 
-def _is_ending(obj: Object) -> bool:
-    return bool(dig(obj, "metadata.deletionTimestamp"))
-
-
 def _has_finalizer(watch: Watch, obj: Object) -> bool:
     return watch.finalizer is not None and watch.finalizer.name in dig(obj, "metadata.finalizers", [])
 
@@ -163,7 +166,7 @@ def _has_finalizer(watch: Watch, obj: Object) -> bool:
 def _is_to_run(watch: Watch, obj: Object | None) -> bool:
     if obj is None:
         return False
-    return not _is_ending(obj) or (_has_finalizer(watch, obj) and needs_finalizer(watch.finalizer, obj))
+    return not is_deleting(obj) or (_has_finalizer(watch, obj) and needs_finalizer(watch.finalizer, obj))
 
 
 def _check_requeue(outcome: Outcome) -> Problem | None:
@@ -203,7 +206,7 @@ def _conclude(
     watch: Watch, obj: Object, writer: ObjectWriter, outcome: Outcome, problem: Problem | None
 ) -> Result:
     # `obj` is as the run saw it, so a run that began before the deletion never removes the finalizer.
-    if watch.finalizer and _is_ending(obj) and not problem:
+    if watch.finalizer and is_deleting(obj) and not problem:
         writer.set_finalizer(watch.finalizer.name, lambda _: False)
         return Result(Ending.NOTHING_LEFT)
     if watch.condition:

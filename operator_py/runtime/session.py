@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 from weakref import WeakSet
@@ -15,6 +16,7 @@ from urllib3 import BaseHTTPResponse
 from operator_py.kube.client import ApiError, Client, encode
 from operator_py.kube.objects import SECRET, Key, Kind, Object, dig
 from operator_py.runtime import ownership
+from operator_py.runtime.deletion_guard import DeletionGuard
 from operator_py.runtime.echoes import Version
 from operator_py.runtime.failures import Refusal
 
@@ -50,6 +52,7 @@ class Session:
         injects_owner: bool = True,
     ) -> None:
         self.allowed = allowed
+        self._guard = DeletionGuard(client, owner)
         self.refusals: list[Refusal] = []
         self.streams: WeakSet[BaseHTTPResponse] = WeakSet()
         self._injects_owner = injects_owner
@@ -74,6 +77,8 @@ class Session:
 
     def prepare(self, request: Request, body: bytes) -> bytes:
         """Give a new object its owner. Only POST does: roles rely on patching an owner away."""
+        if request.verb in ("create", "apply") and self._stores(request):
+            self._guard.check()
         if request.verb == "apply" and (obj := _parse(body)):
             return encode(obj)  # Python's usual JSON for an emoji is not valid YAML, and would be refused
         if request.verb != "create" or request.subresource or not self._is_tracked(request.kind):
@@ -90,6 +95,10 @@ class Session:
             self._note_refusal(request, _parse(body), ApiError.from_response(status, answer).message)
         elif not request.dry_run and (request.key.name or request.verb == "create"):
             obj = _parse(answer)
+            if status == HTTPStatus.CREATED and self._stores(request) and dig(obj, "metadata.uid"):
+                self._guard.confirm(request.kind, obj)
+            elif request.verb == "delete":
+                self._guard.note_deletion(request.kind, request.key)
             self._note_version(request, obj)
             is_ours = Key.of(self._owner) in ownership.owners(obj, Kind.of(self._owner))
             if is_ours and self._is_tracked(request.kind):
@@ -118,6 +127,11 @@ class Session:
             *self.refusals[-99:],
             Refusal(message, f"Could not {request.verb} {subject}: {shown}"),
         ]
+
+    def _stores(self, request: Request) -> bool:
+        """Whether it writes a whole object that lasts, unlike a dry run, an eviction or a TokenReview."""
+        is_whole = not (request.subresource or request.dry_run)
+        return is_whole and "get" in self._client.resource(request.kind).verbs
 
     def _is_tracked(self, kind: Kind) -> bool:
         return self._injects_owner and {"get", "list", "watch"} <= self._client.resource(kind).verbs

@@ -25,7 +25,7 @@ class ObjectWriter:
         self._client = client
         self._kind = Kind.of(obj)
         self._key = Key.of(obj)
-        self._uid = obj["metadata"]["uid"]
+        self._obj = obj
 
     def set_finalizer(self, name: str, wanted: Callable[[Object], bool]) -> Object | None:
         """`wanted` judges the very state that is written to, so an edit cannot slip in between."""
@@ -107,8 +107,7 @@ class ObjectWriter:
         return None
 
     def _current(self) -> Object | None:
-        current = self._client.get(self._kind, self._key)
-        return current if dig(current, "metadata.uid") == self._uid else None
+        return self._client.current(self._obj)
 
 
 def _precondition(current: Object) -> Object:

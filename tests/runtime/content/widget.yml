@@ -43,6 +43,11 @@
       delay: 0.2
       when: gate is defined
 
+    - name: The objects behind the gate exist
+      kubernetes.core.k8s:
+        definition: "{{ item }}"
+      loop: "{{ afterwards | default([]) }}"
+
     - name: Time has passed
       ansible.builtin.command: sleep {{ sleep | int }}
       changed_when: false
