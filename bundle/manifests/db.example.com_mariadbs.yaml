@@ -758,8 +758,8 @@ spec:
                   rule: '!(has(self.targetRecoveryTime) && has(self.targetGtid))'
                 - message: a live server is copied as it is now; for an earlier moment, name its backups
                   rule: '!has(self.serverRef) || !(has(self.targetRecoveryTime) || has(self.targetGtid))'
-                description: Where a new server gets its data. No client can log in until it has. Ignored once it
-                  has data.
+                description: Where an empty server gets its data. No client can log in until it has. Ignored if
+                  it has data.
               replication:
                 properties:
                   serverIdStartIndex:

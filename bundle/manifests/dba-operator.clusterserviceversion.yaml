@@ -519,7 +519,7 @@ spec:
         description: Labels for the ServiceMonitor, by which a Prometheus selects it.
       - path: bootstrapFrom
         displayName: Bootstrap From
-        description: Where a new server gets its data. No client can log in until it has. Ignored once it has data.
+        description: Where an empty server gets its data. No client can log in until it has. Ignored if it has data.
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: bootstrapFrom.backupRef
@@ -1318,7 +1318,7 @@ spec:
         description: Labels for the ServiceMonitor, by which a Prometheus selects it.
       - path: bootstrapFrom
         displayName: Bootstrap From
-        description: Where a new server gets its data. No client can log in until it has. Ignored once it has data.
+        description: Where an empty server gets its data. No client can log in until it has. Ignored if it has data.
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
       - path: bootstrapFrom.backupRef

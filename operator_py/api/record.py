@@ -129,6 +129,16 @@ class Drift(StrEnum):
     EXTRA_TABLES = "ExtraTables"
 
 
+class Finding(_Stored):
+    """The topology loop's answer to an `Inspection`."""
+
+    inspection: str
+    is_empty: bool
+    """No volume holds users' data, and no client can log in."""
+    holder: str = ""
+    """A member that has such data."""
+
+
 class Record(_Stored):
     format: Literal[1] = 1
     identity: str = ""
@@ -159,6 +169,7 @@ class Record(_Stored):
     move: Move | None = None
     sleep: Sleep | None = None
     galera: Cluster | None = None
+    finding: Finding | None = None
     last_offer: str = ""
     """The pod of the last physical restore, so that its data is not taken twice."""
     accounts: str = ""
@@ -174,6 +185,11 @@ class Record(_Stored):
 
     def drift_without(self, member: str) -> dict[str, dict[Drift, str]]:
         return {name: kinds for name, kinds in self.drift.items() if name != member}
+
+    def finding_for(self, settings: Settings | None) -> Finding | None:
+        """The answer to the inspection that the settings ask for, once there is one."""
+        asked = settings.inspection if settings else None
+        return self.finding if asked and self.finding and self.finding.inspection == asked.id else None
 
     def for_data(self, settings: Settings | None) -> "Record":
         """It outlives a server whose volumes were deleted, and the next of that name starts afresh."""

@@ -189,7 +189,7 @@ class ServerSpec(Model):
     backup_policy: BackupPolicy | None = None
     """When and where to back up."""
     bootstrap_from: Bootstrap | None = None
-    """Where a new server gets its data. No client can log in until it has. Ignored once it has data."""
+    """Where an empty server gets its data. No client can log in until it has. Ignored if it has data."""
     replication: Replication = Replication()
     """How members replicate and fail over."""
     galera: Galera = Galera()

@@ -30,6 +30,17 @@ class Release(Model):
     image: str
 
 
+class Inspection(Model):
+    """The roles' request that the topology loop find out whether `bootstrapFrom` is to be restored."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    id: str
+    """Also the identity that the server gets if its volumes are found empty."""
+    may_restore: bool = True
+    """False if it is too late for that whatever they hold, and only the event is due."""
+
+
 class Settings(Model):
     model_config = ConfigDict(extra="ignore")
 
@@ -56,6 +67,12 @@ class Settings(Model):
     """The uid of the resource that they came from."""
     awaits_data: bool = False
     """Its `bootstrapFrom` has not been restored yet."""
+    inspection: Inspection | None = None
+    """Until the roles have read the finding."""
+    bootstrap_source: str | None = None
+    """A fingerprint of `bootstrapFrom`, or empty without one. None where an earlier operator wrote this."""
+    restored_from: str = ""
+    """The fingerprint of the `bootstrapFrom` that the data came from."""
     migration: Migration | None = None
     """From its creation until the roles have heard of the cut-over."""
     archives: bool = False
@@ -68,6 +85,11 @@ class Settings(Model):
     """That of the pod template which goes with these settings."""
     held_back: str = ""
     """Why the template does not have the spec's changes yet."""
+
+    @property
+    def is_inspecting(self) -> bool:
+        """Whether it is still open if the data stays, or `bootstrapFrom` is restored."""
+        return self.inspection is not None and self.inspection.may_restore
 
     @property
     def running_series(self) -> str:

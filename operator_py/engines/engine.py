@@ -53,6 +53,9 @@ class Engine(Protocol):
     def detach(self, session: Session) -> None:
         """Stop being a replica."""
 
+    def forget_history(self, session: Session) -> None:
+        """Delete every binlog and GTID of a member that is no replica."""
+
     def await_acknowledgement(self, session: Session, *, required: bool) -> None:
         """Switch semi-sync. Switching it off tells every waiting client that it committed."""
 

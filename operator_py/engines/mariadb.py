@@ -109,6 +109,9 @@ class MariaDB:
     def detach(self, session: Session) -> None:
         session.run("STOP SLAVE", "SET GLOBAL rpl_semi_sync_slave_enabled = 0", "RESET SLAVE ALL")
 
+    def forget_history(self, session: Session) -> None:
+        session.run("RESET MASTER", "SET GLOBAL gtid_slave_pos = ''")
+
     def await_acknowledgement(self, session: Session, *, required: bool) -> None:
         session.run(
             f"SET GLOBAL rpl_semi_sync_master_timeout = {member.FOR_EVER}",

@@ -105,6 +105,10 @@ class MySQL:
     def detach(self, session: Session) -> None:
         session.run("STOP REPLICA", "SET GLOBAL rpl_semi_sync_replica_enabled = 0", "RESET REPLICA ALL")
 
+    def forget_history(self, session: Session) -> None:
+        is_old = session.value("SELECT @@version").startswith("8.0.")
+        session.run("RESET MASTER" if is_old else "RESET BINARY LOGS AND GTIDS")
+
     def await_acknowledgement(self, session: Session, *, required: bool) -> None:
         session.run(
             f"SET GLOBAL rpl_semi_sync_source_timeout = {member.FOR_EVER}",

@@ -68,6 +68,15 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class UserData:
+    """What a member holds, as far as `bootstrapFrom` depends on it."""
+
+    found: str = ""
+    """The first thing found that its users made, such as "the account 'a'@'%'". Empty if there is none."""
+    admits_clients: bool = False
+
+
+@dataclass(frozen=True)
 class Observation:
     name: str
     volume: str
@@ -109,6 +118,8 @@ class Observation:
     ddl_count: int = 0
     """Counts up when a table or a scheduled event may have changed."""
     needs_cancel_guard: bool = False
+    user_data: UserData | None = None
+    """Asked only during an inspection."""
 
     def lacks_own(self, history: History) -> History:
         missing = (history - self.executed).spans

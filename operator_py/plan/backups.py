@@ -53,6 +53,7 @@ def schedule(subject: Subject, spec: ServerSpec, found: Survey, platform: Platfo
         "volume": volume,
         "work": work.backup_work(subject, task, platform),
         "spec": each_run.to_json(),
+        "awaits_data": subject.settings.awaits_data or subject.settings.is_inspecting,
         "archiver": archiving if subject.settings.archives else None,
     }
 

@@ -20,7 +20,8 @@ def accept(
     """Once there is a copy, only a cut-over ends it: taking the field out must not open a second writer."""
     before = stored.settings.migration if stored.settings else None
     if awaits_data:
-        return Migration(source=spec.external) if spec.external else before
+        is_begun = stored.settings is not None and stored.settings.awaits_data
+        return Migration(source=spec.external) if spec.external else before if is_begun else None
     if before is None or stored.record.is_promoted:
         return None
     if stored.settings and stored.settings.awaits_data:

@@ -57,6 +57,8 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
     tls_secrets["tls"] |= {key: value for key, value in for_source.items() if key == CA_KEY}
     served, accounts = ServedTls.read(tls_secrets["tls"]), credentials.settle(resource, spec, found, now)
     backup = backups.schedule(draft.subject, spec, found, platform) if spec.backs_up else None
+    # The record starts no run. A server that awaits data gets one when its primary is chosen.
+    awaits_finding = settings.is_inspecting and not settings.awaits_data
 
     return {
         "name": names.server,
@@ -75,7 +77,7 @@ def make_plan(resource: Object, found: Survey, platform: Platform) -> Object:
         "pods": draft.pods.to_json(),
         "upgrades_from": series.left_behind(names.kind, settings.version, settings.first_version),
         "hold": hold and asdict(hold),
-        "requeue_after": _next_look(resource, spec, now) if hold else None,
+        "requeue_after": _next_look(resource, spec, now) if hold or awaits_finding else None,
         "on_openshift": found.on_openshift,
         "members": _members(resource, spec, found.get(STATEFUL_SET, names.server)),
         "resources": draft.resources.to_json(),

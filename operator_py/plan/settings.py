@@ -24,9 +24,10 @@ def accept(
 ) -> Settings:
     before, version = stored.settings, series.wanted(resource, spec, stored)
     durability = spec.replication.durability or ("Preferred" if spec.replicas == 2 else "Strict")
-    is_new = before.awaits_data if before else not stored.has_data
-    awaits_data = is_new and not stored.record.accounts and bootstrap.is_awaited(resource, spec, found)
-    moving = migration.accept(resource, spec, found, stored, awaits_data=awaits_data)
+    progress = bootstrap.progress(resource, spec, found, stored)
+    moving = migration.accept(resource, spec, found, stored, awaits_data=progress.awaits_data)
+    # Nothing is archived under an identity that the inspection may end.
+    is_inspecting = progress.inspection is not None and progress.inspection.may_restore
     restart = dig(resource, "metadata.annotations", {}).get(RESTART_ANNOTATION)
     settings = Settings(
         version=version,
@@ -38,11 +39,10 @@ def accept(
         galera=spec.galera.enabled,
         binlog_bytes=binlog_bytes,
         first_start_options=my_cnf.first_start_options,
-        identity=(before and before.identity) or resource["metadata"]["uid"][:8],
         accepted_for=resource["metadata"]["uid"],
-        awaits_data=awaits_data,
+        **progress._asdict(),
         migration=moving,
-        archives=spec.archives and not (awaits_data or moving),
+        archives=spec.archives and not (progress.awaits_data or is_inspecting or moving),
         allowed_namespaces=spec.allowed_namespaces,
         jobs=spec.jobs.model_copy(update={"resources": job_resources}),
         hibernates=spec.hibernate,

@@ -9,7 +9,7 @@ from operator_py.api.versions import series_of
 from operator_py.kube.objects import CONFIG_MAP, STATEFUL_SET, dig
 from operator_py.plan.pods import PODS_KEY, Pods
 from operator_py.plan.survey import Survey
-from operator_py.plan.volumes import data_claims
+from operator_py.plan.volumes import data_claims, may_hold_data
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Stored:
 
     @classmethod
     def read(cls, names: Names, found: Survey) -> "Stored":
-        if not (data_claims(names, found) or found.get(STATEFUL_SET, names.server)):
+        if not (any(map(may_hold_data, data_claims(names, found))) or found.get(STATEFUL_SET, names.server)):
             return cls()
         entries = dig(found.get(CONFIG_MAP, names.of("state")), "data", {})
         settings = Settings.model_validate_json(entries[SETTINGS_KEY]) if SETTINGS_KEY in entries else None

@@ -6,7 +6,7 @@ from operator_py.api.names import Names
 from operator_py.api.quantity import to_bytes
 from operator_py.api.server import MAX_MEMBERS, ServerSpec
 from operator_py.api.stores import BackupVolume
-from operator_py.kube.objects import CLAIM, STATEFUL_SET, Key, Object, dig
+from operator_py.kube.objects import CLAIM, STATEFUL_SET, Key, Object, dig, names_a_volume
 from operator_py.plan.refusal import RefusalError
 from operator_py.plan.survey import Survey
 from operator_py.plan.work import Subject
@@ -16,6 +16,11 @@ DEFAULT_SIZE = "10Gi"
 
 def data_claims(names: Names, found: Survey) -> list[Object]:
     return [claim for ordinal in range(MAX_MEMBERS) if (claim := found.get(CLAIM, names.claim(ordinal)))]
+
+
+def may_hold_data(pvc: Object) -> bool:
+    """False only for a PVC that is still to get a volume, and asks for no particular one."""
+    return bool(names_a_volume(pvc) or capacity(pvc) or dig(pvc, "spec.selector"))
 
 
 def data_size(names: Names, spec: ServerSpec, found: Survey) -> str:

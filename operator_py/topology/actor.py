@@ -19,9 +19,10 @@ from operator_py.api.names import (
     ROLE_LABEL,
     Names,
 )
-from operator_py.engines import accounts, binlogs, cancel_guard, galera, member, variables
+from operator_py.engines import accounts, binlogs, cancel_guard, galera, member, user_data, variables
 from operator_py.engines.access import Access
 from operator_py.engines.engine import Engine
+from operator_py.engines.migration import CHANNELS
 from operator_py.engines.session import Session
 from operator_py.kube.client import Client
 from operator_py.kube.events import Recorder
@@ -118,6 +119,9 @@ class Actor:
                     cancel_guard.start(session, own)
             case steps.MarkLone():
                 member.mark_lone(session, lone=step.lone)
+            case steps.Reset():
+                with CHANNELS[self.names.kind].letting_accounts_change(session):
+                    user_data.reset(engine, session, username=self.cluster.settings.username)
             case steps.PurgeShared():
                 binlogs.purge_shared(session, step.shared)
             case steps.Tune():

@@ -5,6 +5,7 @@ from operator_py.topology import (
     failover,
     formation,
     hibernation,
+    inspection,
     rebuild,
     replacement,
     rollout,
@@ -30,6 +31,8 @@ def may_let_go(record: Record, now: float) -> bool:
 def decide(cluster: Snapshot) -> Decision:
     if cluster.is_hands_off:
         return do(waiting="" if cluster.serving else "There is no primary, and spec.suspend is set.")
+    if inspecting := inspection.step(cluster):
+        return inspecting
     if cluster.settings.galera:
         return galera.decide(cluster)
     decision = following.without_stray_feeds(cluster, hibernation.step(cluster) or _for_replication(cluster))

@@ -27,7 +27,8 @@ def form(cluster: Snapshot) -> Decision:
     candidates = [member for member in fullest if member.source is None or not _is_behind(member)]
     if not candidates:
         return _settle(answering)
-    first = min(candidates, key=lambda member: not _is_writing(member))
+    holder = cluster.record.finding and cluster.record.finding.holder  # its data may have no GTIDs
+    first = min(candidates, key=lambda member: (not _is_writing(member), member.name != holder))
     if rivals := [member for member in answering if member is not first and _is_writing(member)]:
         return do(
             *(_stop(member, answering) for member in rivals),

@@ -8,9 +8,12 @@ first, and a step never opens a new one.
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any, TypeVar
 
+from operator_py.api.settings import Settings
 from operator_py.engines import member as member_sql
+from operator_py.engines import user_data
 from operator_py.engines.access import Access
 from operator_py.engines.engine import Engine
 from operator_py.engines.observation import Observation
@@ -55,8 +58,9 @@ class Link:
     def is_idle(self) -> bool:
         return self._work is None or self._work.done()
 
-    def observe(self, access: Access) -> Future[Observation | None]:
-        return self._submit(lambda: self._observe(access))
+    def observe(self, access: Access, inspecting: Settings | None = None) -> Future[Observation | None]:
+        """With `inspecting`, the member is also asked what it holds."""
+        return self._submit(lambda: self._observe(access, inspecting))
 
     def change(self, action: Callable[[Session], None]) -> Future[None]:
         def run() -> None:
@@ -74,7 +78,7 @@ class Link:
         self._work = future = self._thread.submit(work)
         return future
 
-    def _observe(self, access: Access) -> Observation | None:
+    def _observe(self, access: Access, inspecting: Settings | None) -> Observation | None:
         started = time.monotonic()
         try:
             if self._session is None or not self._session.is_open:
@@ -82,6 +86,12 @@ class Link:
                 self._session = access.log_in(self.name, self.address)
             self._has_control = self._has_control or self._take_control(self._session)
             seen = self._engine.observe(self._session)
+            # A Galera member that is out of step with its cluster reads no table.
+            if inspecting and not (seen.galera and seen.galera.state in ("Adrift", "Joining")):
+                held = user_data.read(
+                    self._session, database=inspecting.database, username=inspecting.username
+                )
+                seen = replace(seen, user_data=held)
             # An earlier session may be about to change what we saw, unless it is stuck behind commits
             # that wait. Then the member has to be seen, as only its restart may end them.
             if not (self._has_control or seen.waiters or self.only_looks):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import wait
 from dataclasses import replace
 
+from operator_py.api.settings import Settings
 from operator_py.engines.access import Access
 from operator_py.engines.engine import Engine
 from operator_py.engines.history import History
@@ -33,14 +34,21 @@ class Observer:
         return time.monotonic() - self._progressed
 
     def observe(
-        self, members: list[Member], access: Access, primary: str | None, *, hands_off: bool
+        self,
+        members: list[Member],
+        access: Access,
+        primary: str | None,
+        *,
+        hands_off: bool,
+        inspecting: Settings | None = None,
     ) -> list[Member]:
         """The primary is asked last, so whatever a replica got from it is in its answer too."""
         if any(link.only_looks != hands_off for link in self._links.values()):
             self.close()
         self._relink(members, hands_off=hands_off)
-        answers = self._ask((link for link in self._links.values() if link.name != primary), access)
-        answers |= self._ask((link for link in self._links.values() if link.name == primary), access)
+        links = self._links.values()
+        answers = self._ask((link for link in links if link.name != primary), access, inspecting)
+        answers |= self._ask((link for link in links if link.name == primary), access, inspecting)
         self._note_progress(answers.get(primary or ""))
         return [self._with_answer(member, answers.get(member.name)) for member in members]
 
@@ -55,9 +63,11 @@ class Observer:
             self._links[name] = Link(name, pods[name][1], self._engine, self._is_leader, only_looks=hands_off)
         self._pods = pods
 
-    def _ask(self, links: Iterable[Link], access: Access) -> dict[str, Observation]:
+    def _ask(
+        self, links: Iterable[Link], access: Access, inspecting: Settings | None
+    ) -> dict[str, Observation]:
         """Only answers to this round's question count. A member known to be silent is not waited for."""
-        asked = [(link, link.is_prompt, link.observe(access)) for link in links if link.is_idle]
+        asked = [(link, link.is_prompt, link.observe(access, inspecting)) for link in links if link.is_idle]
         wait([answer for _, is_prompt, answer in asked if is_prompt], timeout=_ROUND_SECONDS)
         return {link.name: seen for link, _, answer in asked if answer.done() and (seen := answer.result())}
 

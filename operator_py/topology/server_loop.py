@@ -37,6 +37,7 @@ from operator_py.kube.objects import (
     Kind,
     Object,
     dig,
+    names_a_volume,
 )
 from operator_py.topology import report
 from operator_py.topology.actor import Actor
@@ -82,7 +83,7 @@ class ServerLoop:
         """What an upgrade of the operator should wait for. None until the first round."""
         self.last_snapshot: Snapshot | None = None
         self.last_whole_round = time.time()
-        self._kind = Kind.of(resource)
+        self._kind, self._uid = Kind.of(resource), resource["metadata"]["uid"]
         self._names = Names.of_server(resource)
         self._engine = ENGINES[self._kind.kind]
         self._client, self._cache, self._recorder, self._is_leader = client, cache, recorder, is_leader
@@ -137,7 +138,7 @@ class ServerLoop:
     def _round(self) -> float:
         """Returns how long to rest."""
         resource = self._cache.server(self._kind, self.key)
-        if resource is None:
+        if resource is None or resource["metadata"]["uid"] != self._uid:
             return _ROUND_SECONDS
         self._state.refresh(self._own(CONFIG_MAP, "state"), find(resource, "Reconciled"))
         # A Secret that was deleted is no reason to stop watching over the members.
@@ -222,8 +223,9 @@ class ServerLoop:
         primary = record.primary.member if record.primary else None
         known = [self._member(ordinal) for ordinal in range(MAX_MEMBERS)]
         hands_off = bool(dig(resource, "spec.suspend")) and may_let_go(record, time.time())
+        inspecting = settings if settings.is_inspecting and not record.finding_for(settings) else None
         members = self._observer.observe(
-            that_matter(known, settings, record), access, primary, hands_off=hands_off
+            that_matter(known, settings, record), access, primary, hands_off=hands_off, inspecting=inspecting
         )
         stateful_set = self._cache.own(self._names, STATEFUL_SET, self._names.server)
         jobs = [pod for part in ("backup", "restore") for pod in self._cache.pods(self._names, part)]
@@ -271,8 +273,7 @@ class ServerLoop:
         name = self._names.member(ordinal)
         pod = self._cache.own(self._names, POD, name)
         claim = self._cache.own(self._names, CLAIM, self._names.claim(ordinal))
-        has_volume = bool(dig(claim, "spec.volumeName") or dig(claim, "spec.dataSource"))
-        return Member(name, ordinal, pod=read_pod(pod) if pod else None, has_volume=has_volume)
+        return Member(name, ordinal, pod=read_pod(pod) if pod else None, has_volume=names_a_volume(claim))
 
     def _own(self, kind: Kind, suffix: str) -> Object | None:
         return self._cache.own(self._names, kind, self._names.of(suffix))

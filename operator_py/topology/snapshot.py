@@ -12,7 +12,7 @@ from operator_py.api.tasks import ArchiveReport
 from operator_py.api.tls import ServedTls, fingerprint
 from operator_py.api.versions import series_of
 from operator_py.engines.history import History
-from operator_py.engines.observation import Observation, Source, Standing
+from operator_py.engines.observation import Observation, Source, Standing, UserData
 from operator_py.engines.option_changes import Context
 from operator_py.topology.contents.model import Contents
 
@@ -137,6 +137,10 @@ class Member:
     @property
     def standing(self) -> Standing | None:
         return self.seen.galera if self.seen else None
+
+    @property
+    def user_data(self) -> UserData | None:
+        return self.seen.user_data if self.seen else None
 
     @property
     def executed(self) -> History:

@@ -157,6 +157,13 @@ class MarkLone:
 
 
 @dataclass(frozen=True)
+class Reset:
+    """Take the clients' accounts and the GTID history from a closed member that holds no data."""
+
+    member: str
+
+
+@dataclass(frozen=True)
 class ApplyAccounts:
     member: str
     then: Save
@@ -216,6 +223,7 @@ SqlStep = (
     | EndSessions
     | StartCancelGuard
     | MarkLone
+    | Reset
     | ApplyAccounts
     | PurgeShared
     | Tune

@@ -40,6 +40,7 @@ class Trimmer:
             and time.monotonic() > self._due
             and cluster.serving
             and not cluster.is_hands_off
+            and not cluster.settings.is_inspecting  # the archiver waits meanwhile
             and cluster.stalled_for < _STALL_SECONDS
         ):
             self._due = time.monotonic() + _PERIOD_SECONDS

@@ -60,6 +60,13 @@ def left_by(spec, *, runs="", record=None, **earlier):
     return {(CONFIG_MAP, "db-state"): state, (CLAIM, "data-db-2"): claim("10Gi")}
 
 
+def inspected(spec, objects, *, is_empty, record=None, **options):
+    """What is stored once the topology loop has answered the inspection that this spec asks for."""
+    asked = plan(spec, objects=objects, **options)["settings"]["inspection"]["id"]
+    finding = {"finding": {"inspection": asked, "isEmpty": is_empty}}
+    return objects | left_by(spec, objects=objects, record=finding | (record or {}), **options)
+
+
 def claim(size, *, has=None, name="ours"):
     resources = {"requests": {"storage": size}}
     return {

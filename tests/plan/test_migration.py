@@ -6,7 +6,7 @@ import pytest
 
 from operator_py.api.kinds import RESTORE
 from operator_py.kube.objects import CONFIG_MAP, SECRET
-from tests.plan.servers import left_by, ours, plan, refusal, secret
+from tests.plan.servers import inspected, left_by, ours, plan, refusal, secret
 
 EXTERNAL = {"host": "old", "username": "mover", "passwordSecretKeyRef": {"name": "mover", "key": "password"}}
 SPEC = {"bootstrapFrom": {"external": EXTERNAL}, "backupPolicy": {"archiveBinlogs": True}}
@@ -19,7 +19,7 @@ def copying(phase):
         spec=plan(SPEC, secrets=SECRETS)["bootstrap"]["spec"], status={"phase": phase, "gtid": "0-1-7"}
     )
     restore["metadata"]["ownerReferences"] = [{"uid": "u"}]
-    return left_by(SPEC, secrets=SECRETS) | {(RESTORE.kind, "db-bootstrap"): restore}
+    return inspected(SPEC, {}, is_empty=True, secrets=SECRETS) | {(RESTORE.kind, "db-bootstrap"): restore}
 
 
 def copied(record):
@@ -81,6 +81,10 @@ def test_the_source_may_move():
     ids=["promoted", "never migrated", "state lost"],
 )
 def test_a_server_that_has_its_own_data_ignores_the_field_and_needs_no_secret(objects):
-    planned = plan(SPEC | {"version": "11.8"}, objects=objects)
+    spec = SPEC | {"version": "11.8"}
+    planned = plan(spec, objects=objects)
+    if "inspection" in planned["settings"]:
+        assert (planned["migration"], planned["bootstrap"]) == ({}, None)
+        planned = plan(spec, objects=inspected(spec, objects, is_empty=False))
     assert (planned["migration"], planned["bootstrap"], planned["settings"]["archives"]) == ({}, None, True)
     assert "migration" not in planned["settings"]

@@ -15,7 +15,7 @@ from operator_py.backup.members import UNREACHABLE, Login, Member, Members
 from operator_py.backup.progress import say
 from operator_py.backup.restore.sources import Dump
 from operator_py.backup.tools import Tools
-from operator_py.engines import ENGINES, scheduled_events, tables
+from operator_py.engines import ENGINES, scheduled_events, tables, user_data
 from operator_py.engines.dumps import DumpReader
 from operator_py.engines.history import History
 from operator_py.engines.member import OPERATOR_USER
@@ -58,6 +58,13 @@ class Destination:
             self.check_may_replace(session, schemas)
 
     def check_may_replace(self, session: Session, schemas: Sequence[str] | None) -> None:
+        # A volume may have been exchanged since the operator found them all empty.
+        is_in_use = self.task.is_bootstrap and user_data.admits_clients(session)
+        if is_in_use and (used := catalog.occupied(session, catalog.schemas(session))):
+            raise BackupError(
+                f"{self.task.server.name} has data in {', '.join(used[:10])}, which bootstrapFrom never "
+                "replaces; to keep it, remove spec.bootstrapFrom."
+            )
         if self.task.overwrite:
             return
         if occupied := catalog.occupied(session, catalog.schemas(session) if schemas is None else schemas):

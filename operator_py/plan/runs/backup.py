@@ -30,7 +30,7 @@ def start(resource: Object, namespace: Namespace, platform: Platform) -> Object:
     server, subject = server_named(namespace, spec.server_ref.name)
     names, server_spec = read(server)
     check_is_awake(server)
-    if subject.settings.awaits_data:
+    if subject.settings.awaits_data or subject.settings.is_inspecting:
         raise NotYetError(f"{names.server} is still waiting for the data in its bootstrapFrom.")
     check_is_promoted(subject)
     policy = server_spec.backup_policy or BackupPolicy()

@@ -39,11 +39,15 @@ def start(resource: Object, namespace: Namespace, platform: Platform) -> Object:
     is_bootstrap = server["metadata"]["uid"] in owners
     state = dig(namespace.get(CONFIG_MAP, names.of("state")), "data", {})
     record = Record.model_validate_json(state.get(RECORD_KEY, "{}")).for_data(subject.settings)
-    if is_bootstrap and (record.accounts or not subject.settings.awaits_data):
+    finding = record.finding_for(subject.settings)
+    if subject.settings.is_inspecting and finding is None:
+        raise NotYetError(f"Waiting for the members of {names.server} to say whether they hold data.")
+    has_data = record.accounts or (finding and not finding.is_empty)
+    if is_bootstrap and (has_data or not subject.settings.awaits_data):
         raise RefusalError(
             "HasData", f"{names.server} has data or clients already, so bootstrapFrom is ignored."
         )
-    if subject.settings.awaits_data and not is_bootstrap:
+    if (subject.settings.awaits_data or (finding and finding.is_empty)) and not is_bootstrap:
         raise NotYetError(f"{names.server} is still waiting for the data in its bootstrapFrom.")
     if spec.external and not is_bootstrap:
         raise RefusalError("InvalidSpec", "external is for the bootstrapFrom of a new server; create one.")

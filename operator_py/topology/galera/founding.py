@@ -133,7 +133,8 @@ def _from(cluster: Snapshot, founder: Member, *, despite: str = "") -> Decision:
         ),
         members=max(cluster.record.members or len(cluster.members), founder.ordinal + 1),
     )
-    if despite or (founder.executed and not record.accounts):
+    is_from_bootstrap = record.finding is not None and record.finding.is_empty
+    if despite or (founder.executed and not (record.accounts or is_from_bootstrap)):
         record = record.but(accounts=UNKNOWN_ACCOUNTS)
     message = f"{founder.name} founds the cluster, at {founder.executed or 'no transaction'}"
     if despite:
