@@ -351,7 +351,6 @@ spec:
               rule: '!has(self.sourceServerRef) || !(has(self.targetRecoveryTime) || has(self.targetGtid))'
             description: What is wanted.
           status:
-            description: What the operator last saw.
             properties:
               phase:
                 type: string
@@ -422,4 +421,8 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              sourceFingerprint:
+                type: string
+                description: 'Of a migration''s copy: what tells the server that was copied from others.'
             type: object
+            description: What the operator last saw.

@@ -2314,6 +2314,9 @@ spec:
         description: 'Complete or Failed, once it has ended. Verified: a throwaway server has restored the backup.'
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
+      - path: sourceFingerprint
+        displayName: Source Fingerprint
+        description: 'Of a migration''s copy: what tells the server that was copied from others.'
     - name: databases.db.example.com
       kind: Database
       version: v1

@@ -121,6 +121,11 @@ class RunStatus(Model):
     """Complete or Failed, once it has ended. Verified: a throwaway server has restored the backup."""
 
 
+class RestoreStatus(RunStatus):
+    source_fingerprint: str | None = None
+    """Of a migration's copy: what tells the server that was copied from others."""
+
+
 class BackupStatus(RunStatus):
     method: Method | None = None
     """How it was taken."""

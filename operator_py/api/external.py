@@ -72,12 +72,29 @@ class Target(NamedTuple):
     is_verified: bool
 
 
+class Fingerprint(Model):
+    """What tells the source from another server whose GTIDs look alike."""
+
+    server: str
+    """MySQL's `server_uuid`, or MariaDB's `server_id`. The other fields are MariaDB's."""
+    boot: str = ""
+    """Its host, and when it started."""
+    binlog: str = ""
+    began: int = 0
+    """When that binlog was begun. Servers that one script has filled agree in everything else."""
+    offset: int = 0
+    least: int = 0
+    most: int = 0
+    """How many transactions lie before that binlog position. It was read between two counts."""
+
+
 class Migration(Model):
     """What the topology loop is told of one."""
 
     source: External
     copied_at: str = ""
     """The source's GTIDs in the copy."""
+    copied_from: Fingerprint | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from operator_py.api.backup import BackupSpec, BackupStatus, RunStatus
+from operator_py.api.backup import BackupSpec, BackupStatus, RestoreStatus
 from operator_py.api.model import Model, fixed_at_creation, rule
 from operator_py.api.names import GROUP, MAX_NAME_LENGTH, VERSION
 from operator_py.api.provisions import (
@@ -152,7 +152,7 @@ RESTORE = CustomKind(
     short_names=("dbrestore",),
     description="Loads a backup or a dump into a MySQL or MariaDB, once.",
     spec=RestoreSpec,
-    status=RunStatus,
+    status=RestoreStatus,
     columns=(
         Column("Server", ".spec.serverRef.name"),
         Column("Phase", ".status.phase"),

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict
 
+from operator_py.api.external import Fingerprint
 from operator_py.api.model import Model
 from operator_py.api.settings import Settings
 
@@ -167,6 +168,10 @@ class Record(_Stored):
     """By replica. Each text says what differs, and completes a sentence about that replica."""
     replacement: Replacement | None = None
     move: Move | None = None
+    source: Fingerprint | None = None
+    """The server that last passed as the migration's source."""
+    source_origins: list[str] = []
+    """The origins that the source's GTIDs have gained since the copy."""
     sleep: Sleep | None = None
     galera: Cluster | None = None
     finding: Finding | None = None

@@ -110,6 +110,7 @@ class Outcome(_Message):
     path: str | None = None
     location: str | None = None
     gtid: str | None = None
+    source_fingerprint: str | None = None
     member: str | None = None
     method: Method | None = None
     parent: str | None = None

@@ -36,6 +36,13 @@ class Feed:
     received: History
     applied: History
     """With the transactions that were left out for being on accounts."""
+    server: str = ""
+    """The one that it last connected to, as in a `Fingerprint`."""
+    binlog: str = ""
+    offset: int = 0
+    """How far it has read there."""
+    next_stop: str = ""
+    """If its applier waits for a check, or runs without a stop: the relay log at which it is to stop next."""
 
     @property
     def is_drained(self) -> bool:

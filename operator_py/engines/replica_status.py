@@ -42,7 +42,23 @@ def feed(status: Row, *, applied: str) -> Feed | None:
     tls = (row[name] == "Yes" for name in ("Source_SSL_Allowed", "Source_SSL_Verify_Server_Cert"))
     target = Target(row["Source_Host"], row["Source_Port"], row["Source_User"], *tls)
     received = row.get("Gtid_IO_Pos") or row.get("Retrieved_Gtid_Set") or ""
-    return Feed(target, state, History.parse(received), History.parse(applied))
+    return Feed(
+        *(target, state, History.parse(received), History.parse(applied)),
+        server=row.get("Source_UUID", str(row["Source_Server_Id"] or "")),
+        binlog=row["Source_Log_File"],
+        offset=row["Read_Source_Log_Pos"],
+        next_stop=_next_stop(row, state),
+    )
+
+
+def _next_stop(row: Row, state: Source) -> str:
+    """The relay log after the one that the applier has come to. It may still report the one before."""
+    has_stop, has_failed = row["Until_Condition"] == "Relay", not state.applying and row["Last_SQL_Errno"]
+    if (state.applying and has_stop) or has_failed or not (row["Source_Log_File"] and row["Relay_Log_File"]):
+        return ""
+    reached = [row["Relay_Log_File"], *([row["Until_Log_File"]] if has_stop else [])]
+    number = max(int(name.rpartition(".")[2]) for name in reached)
+    return f"{reached[0].rpartition('.')[0]}.{number + 1:06d}"
 
 
 def _in_one_spelling(status: Row) -> Row:

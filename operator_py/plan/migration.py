@@ -1,6 +1,6 @@
 """`bootstrapFrom.external`: its settings, its Secret, and the checks before anything is made."""
 
-from operator_py.api.external import CA_KEY, FIELD, PASSWORD_KEY, Endpoint, External, Migration
+from operator_py.api.external import CA_KEY, FIELD, PASSWORD_KEY, Endpoint, External, Fingerprint, Migration
 from operator_py.api.names import Names
 from operator_py.api.server import ServerSpec
 from operator_py.api.settings import Settings
@@ -28,8 +28,13 @@ def accept(
         restore = bootstrap.own_restore(resource, found)
         if dig(restore, "status.phase") != "Complete" or not dig(restore, "spec.external"):
             return None
-        before = Migration(source=before.source, copied_at=dig(restore, "status.gtid", ""))
-    return Migration(source=spec.external or before.source, copied_at=before.copied_at)
+        fingerprint = dig(restore, "status.sourceFingerprint")
+        before = Migration(
+            source=before.source,
+            copied_at=dig(restore, "status.gtid", ""),
+            copied_from=Fingerprint.model_validate_json(fingerprint) if fingerprint else None,
+        )
+    return before.model_copy(update={"source": spec.external or before.source})
 
 
 def secret(names: Names, spec: ServerSpec, settings: Settings, found: Survey) -> dict[str, str]:

@@ -89,7 +89,13 @@ class Actor:
     def _on_member(self, step: steps.SqlStep, address: str, session: Session) -> None:  # noqa: C901 - a table
         engine = self.engine
         match step:
-            case steps.OpenForCopy() | steps.AdmitReaders() | steps.FollowSource() | steps.DropFeed():
+            case (
+                steps.OpenForCopy()
+                | steps.AdmitReaders()
+                | steps.FollowSource()
+                | steps.ApplyFeed()
+                | steps.DropFeed()
+            ):
                 migration.carry_out(step, session, self.access, address, self.cluster.settings)
             case steps.Follow():
                 engine.follow(session, self.access.upstream(step.source), acknowledge=step.acknowledge)

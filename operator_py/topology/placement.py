@@ -71,6 +71,10 @@ def fault_of_replication(cluster: Snapshot, replica: Member, primary: Member) ->
     # A lag of zero says little until a replica has been level once.
     if not (replica.pod and replica.pod.serves_reads) and not replica.executed.contains(cluster.floor):
         return "is catching up"
+    if not (replica.pod and replica.pod.serves_reads) and (
+        tables := drift.uncounted(cluster, replica, primary)
+    ):
+        return f"may lack the rows of {listed(tables)}, which are being counted"
     if (source.lag_seconds or 0) > cluster.settings.max_lag_seconds:
         return "is further behind than replication.maxLagSeconds"
     return ""

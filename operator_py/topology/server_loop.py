@@ -37,6 +37,7 @@ from operator_py.kube.objects import (
     Kind,
     Object,
     dig,
+    entries_of,
     names_a_volume,
 )
 from operator_py.topology import report
@@ -231,8 +232,7 @@ class ServerLoop:
         jobs = [pod for part in ("backup", "restore") for pod in self._cache.pods(self._names, part)]
         service = self._own(SERVICE, "primary")
         requests = dig(resource, "metadata.annotations", {})
-        endpoint, sighting = self._source.look(settings, record, self._own(SECRET, "migration"))
-        return Snapshot(
+        cluster = Snapshot(
             settings=settings,
             record=record,
             members=tuple(replace(m, trouble=m.trouble or self._pacing.trouble(m.name)) for m in members),
@@ -253,14 +253,13 @@ class ServerLoop:
             approved=requests.get(APPROVE_ANNOTATION),
             running_job=next((Key.of(pod).name for pod in jobs if is_running(pod)), ""),
             is_hands_off=hands_off,
-            endpoint=endpoint,
-            sighting=sighting,
             promote=requests.get(PROMOTE_ANNOTATION),
             contents=self._contents.latest(requests),
             convert_tables=requests.get(CONVERT_TABLES_ANNOTATION),
             resume_events=requests.get(RESUME_EVENTS_ANNOTATION),
             departed=tuple(member.name for member in known[len(members) :] if member.has_volume),
         )
+        return self._source.look(cluster, entries_of(self._own(SECRET, "migration")))
 
     def _archiving(self, settings: Settings, access: Access) -> Archiving | None:
         if not settings.archives:

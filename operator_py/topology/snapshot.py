@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from operator_py.api.external import Endpoint
+from operator_py.api.external import Endpoint, Fingerprint
 from operator_py.api.record import Record
 from operator_py.api.settings import Settings
 from operator_py.api.tasks import ArchiveReport
@@ -98,6 +98,17 @@ class Sighting:
     """From when it has been seen read-only at that position."""
     trouble: str = ""
     """Why it did not answer, or can no longer be followed."""
+    is_wrong: bool = False
+    """What answered is not the source."""
+    fingerprint: Fingerprint | None = None
+    origins: frozenset[str] = frozenset()
+    """Of its GTIDs."""
+    has_sent_feed: bool | None = None
+    """Whether what the primary's waiting feed has received is this server's. None until that is checked."""
+    was_misled: bool = False
+    """The last feed that was checked had reached another server than the operator does."""
+    lag: int | None = None
+    """The feed's, in seconds, which the engine does not report while the applier waits for a check."""
 
 
 @dataclass(frozen=True)

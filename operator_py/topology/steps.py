@@ -203,11 +203,19 @@ class FollowSource:
 
 
 @dataclass(frozen=True)
+class ApplyFeed:
+    """Apply what the feed receives, up to a relay log. Each new connection begins one."""
+
+    member: str
+    until: str
+
+
+@dataclass(frozen=True)
 class DropFeed:
     member: str
 
 
-MigrationStep = OpenForCopy | AdmitReaders | FollowSource | DropFeed
+MigrationStep = OpenForCopy | AdmitReaders | FollowSource | ApplyFeed | DropFeed
 KubernetesStep = Save | Route | Label | RequestRebuild | Order | Refuse | Restart | Dismiss
 SqlStep = (
     Follow

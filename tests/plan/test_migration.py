@@ -47,6 +47,15 @@ def test_the_copy_is_followed_and_the_archiver_waits():
     assert settings["migration"]["copiedAt"] == "0-1-7"
 
 
+def test_the_server_that_was_copied_is_remembered_when_the_host_changes():
+    objects = copying("Complete")
+    objects[RESTORE.kind, "db-bootstrap"]["status"]["sourceFingerprint"] = '{"server": "7"}'
+    following = left_by(SPEC, secrets=SECRETS, objects=objects, record=FOLLOWING)
+    moved = {"bootstrapFrom": {"external": EXTERNAL | {"host": "other"}}}
+    migration = plan(moved, secrets=SECRETS, objects=following)["settings"]["migration"]
+    assert (migration["source"]["host"], migration["copiedFrom"]["server"]) == ("other", "7")
+
+
 def test_taking_the_field_out_ends_it_before_the_copy_but_not_after():
     assert "migration" not in plan({}, objects=copying("Failed"))["settings"]
     kept = {(SECRET, "db-migration"): secret({"source-password": b"hunter2"})}

@@ -143,6 +143,12 @@ def test_a_conversion_hides_no_difference_and_no_rows_are_discarded_unasked(tabl
         assert rebuilt(after) == sorted(differing)[:1]
 
 
+def test_a_replica_that_has_restarted_serves_no_reads_before_its_memory_tables_are_counted():
+    restarted = snapshots.with_pod(holding(VOLATILE), 1, serves_reads=False)
+    assert fault(restarted, 1) == ""
+    assert fault(saying(restarted, 1, boot="new"), 1).startswith("may lack the rows of app.volatile")
+
+
 def test_a_member_that_was_scaled_away_is_rebuilt_if_it_returns_after_a_conversion():
     cluster = replace(holding(), departed=("db-3",))
     assert due(cluster) == []

@@ -6,14 +6,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from operator_py.api.external import Endpoint, External, Migration
+from operator_py.api.external import Endpoint, External, Fingerprint, Migration
 from operator_py.api.names import PROMOTE_ANNOTATION, Names
 from operator_py.api.record import Move, Promotion, Sleep
+from operator_py.engines.history import History
+from operator_py.engines.migration.lineage import Answer
 from operator_py.engines.observation import Feed, Source
 from operator_py.topology import report
+from operator_py.topology.migration import checking, verdict
 from operator_py.topology.snapshot import Sighting
 from operator_py.topology.steps import (
     AdmitReaders,
+    ApplyFeed,
     Close,
     Dismiss,
     DropFeed,
@@ -116,6 +120,86 @@ def test_a_primary_without_the_copys_gtids_gets_no_feed():
 )
 def test_only_the_primary_is_fed_and_nothing_that_was_received_is_discarded(cluster, expected):
     assert steps(cluster) == expected
+
+
+WRONG = Sighting(NOW, trouble="It is another server.", is_wrong=True)
+KNOWN = Fingerprint(server="1", boot="a@1", binlog="binlog.000001", offset=900, least=9, most=10)
+
+
+def waiting(cluster=None, *, server="1", **sighting):
+    """The feed has received a commit from a new connection, and its applier has stopped."""
+    cluster = with_record(cluster or following(), source=KNOWN)
+    fed = feed(received=11, applying=False, lag_seconds=None, connected="trouble" not in sighting)
+    fed = replace(fed, server=server, binlog="binlog.000001", next_stop="relay.000003")
+    return replace(saying(cluster, 0, feed=fed), sighting=replace(STILL, fingerprint=KNOWN, **sighting))
+
+
+@pytest.mark.parametrize("sighting", [None, WRONG, Sighting(NOW, trouble="It cannot be reached.")])
+@pytest.mark.parametrize(
+    "cluster", [unfed(following()), following(target=SOURCE.target._replace(host="earlier")), waiting()]
+)
+def test_an_endpoint_that_has_not_passed_its_check_is_not_followed(cluster, sighting):
+    cluster = replace(cluster, sighting=sighting)
+    assert set(steps(cluster)) <= ({DropFeed("db-0")} if sighting is WRONG else set())
+    assert status(cluster)["Healthy"] == ("False", "NotFollowing")
+    assert status(cluster)["migration"]["error"] == (
+        sighting.trouble if sighting else "The source is being checked."
+    )
+
+
+@pytest.mark.parametrize(
+    ("cluster", "expected"),
+    [
+        (waiting(), []),
+        (waiting(has_sent_feed=True), [ApplyFeed("db-0", "relay.000003")]),
+        (waiting(has_sent_feed=False), [DropFeed("db-0")]),
+        (waiting(draining("force", goal=""), trouble="Gone."), [ApplyFeed("db-0", "relay.000003")]),
+    ],
+)
+def test_what_a_new_connection_has_sent_is_applied_once_it_is_known_to_be_the_sources(cluster, expected):
+    assert steps(cluster) == expected
+
+
+def test_a_forced_cut_over_leaves_what_another_server_has_sent():
+    assert saved(waiting(draining("force", goal=""), server="2", trouble="Gone.")).move.stage == "Leaving"
+
+
+def test_a_cut_over_is_not_judged_on_another_server_than_the_feeds():
+    cluster = with_record(draining(fingerprint=KNOWN), source=KNOWN)
+    assert steps(saying(cluster, 0, feed=replace(feed(), server="2"))) == [FOLLOW]
+    assert saved(saying(cluster, 0, feed=replace(feed(), server="1"))).move.stage == "Leaving"
+
+
+def test_a_wait_for_a_check_is_healthy_only_as_long_as_the_lag_allows():
+    assert [status(waiting(lag=lag))["Healthy"][0] for lag in (None, 1, 31)] == ["False", "True", "False"]
+
+
+@pytest.mark.parametrize(
+    ("gtids", "changes", "at_known", "words"),
+    [
+        ("0-1-10", {}, None, None),
+        ("0-1-12", {"boot": "b@2"}, "0-1-10", None),
+        ("0-1-10,0-2-12", {"server": "2"}, None, None),
+        ("0-1-9,0-2-12", {"server": "2"}, None, "lacks transactions"),
+        ("0-2-99", {"server": "2"}, None, "lacks transactions"),
+        ("0-1-99", {"boot": "b@2"}, None, "not its binlog"),
+        ("0-1-99", {"boot": "b@2"}, "0-1-4", "not its binlog"),
+    ],
+)
+def test_the_source_has_all_that_was_applied_and_under_its_server_id_its_binlog(
+    gtids, changes, at_known, words
+):
+    question, history = verdict.Question.of(waiting(), ENDPOINT), History.parse(gtids)
+    found = KNOWN.model_copy(update=changes)
+    why = verdict.why_wrong(
+        question, Answer(found, history, history, True, False, at_known and History.parse(at_known))
+    )
+    assert why is None if words is None else words in why
+
+
+def test_gtids_that_were_cut_short_are_required_as_far_as_they_are_whole():
+    cluster = with_settings(following(), migration=Migration(source=SOURCE, copied_at="0-1-5,7-1-31..."))
+    assert checking.required_gtids(cluster) == upto(10)
 
 
 def test_a_former_primary_whose_feed_waits_for_a_replica_is_restarted():

@@ -2,7 +2,7 @@
 
 from contextlib import closing, suppress
 
-from operator_py.api.external import CA_KEY, PASSWORD_KEY, Endpoint, External
+from operator_py.api.external import CA_KEY, PASSWORD_KEY, Endpoint, External, Fingerprint
 from operator_py.api.tasks import Outcome
 from operator_py.backup import pod
 from operator_py.backup.errors import BackupError
@@ -12,7 +12,7 @@ from operator_py.backup.restore.destination import Destination
 from operator_py.backup.restore.sources import Dump
 from operator_py.backup.tools import Tools
 from operator_py.engines.history import History
-from operator_py.engines.migration import CHANNELS, source
+from operator_py.engines.migration import CHANNELS, fitness, lineage, source
 from operator_py.engines.recovery import catalog
 
 _STATEMENT_SECONDS = 120
@@ -21,7 +21,10 @@ _YEAR = 365 * 86400
 
 def copy(destination: Destination, tools: Tools, external: External) -> Outcome:
     server = destination.task.server
-    dump = _dump(destination, tools, external)
+    try:
+        dump, fingerprint = _dump(destination, tools, external)
+    except source.UnfitError as unfit:
+        raise BackupError(str(unfit)) from None
     if dump.gtid is None:
         raise BackupError("The dump does not say which transactions it holds.")
     position, primary = History.parse(dump.gtid), destination.primary()
@@ -34,26 +37,30 @@ def copy(destination: Destination, tools: Tools, external: External) -> Outcome:
         with suppress(*UNREACHABLE), destination.glance(name) as session:
             CHANNELS[server.kind].start_at(session, position, is_primary=False)
     copied = f"Copied every schema of {external.address}."
-    return Outcome(message=" ".join([copied, *notes]), gtid=str(position))
+    return Outcome(
+        message=" ".join([copied, *notes]),
+        gtid=str(position),
+        source_fingerprint=fingerprint.model_dump_json(),
+    )
 
 
-def _dump(destination: Destination, tools: Tools, external: External) -> Dump:
+def _dump(destination: Destination, tools: Tools, external: External) -> tuple[Dump, Fingerprint]:
     server, ca_file = destination.task.server, pod.WORK / CA_KEY
-    try:
-        endpoint = Endpoint(
-            external,
-            server.namespace,
-            (pod.SECRETS / PASSWORD_KEY).read_bytes().decode(),
-            (pod.SECRETS / CA_KEY).read_text() if external.tls.server_ca_secret_ref else "",
-        )
-        session = source.connect(endpoint, timeout=_STATEMENT_SECONDS)
-    except source.UnfitError as unfit:
-        raise BackupError(str(unfit)) from None
+    endpoint = Endpoint(
+        external,
+        server.namespace,
+        (pod.SECRETS / PASSWORD_KEY).read_bytes().decode(),
+        (pod.SECRETS / CA_KEY).read_text() if external.tls.server_ca_secret_ref else "",
+    )
+    session = source.connect(endpoint, timeout=_STATEMENT_SECONDS)
     ca_file.write_text(endpoint.authorities)  # where the engine's programs see it too
     options = (f"--host={external.host}", f"--port={external.port}", f"--user={external.username}")
     tls = CHANNELS[server.kind].client_options(external, ca_file)
     with closing(session):
         session.run(f"SET SESSION wait_timeout = {_YEAR}")
+        # The plan has checked the source, but the name may lead to another server by now.
+        fitness.check(session, endpoint, _follower(destination))
+        fingerprint = lineage.fingerprint_of(session, source.identity_of(session), endpoint)
         schemas = sources.schemas_of(session, destination.task, "The source")
         destination.check(schemas, data_bytes=catalog.data_bytes(session, schemas))
         objects = catalog.objects(session, schemas)
@@ -63,4 +70,13 @@ def _dump(destination: Destination, tools: Tools, external: External) -> Dump:
         # A snapshot keeps rows, and not definitions.
         if (catalog.schemas(session), catalog.objects(session, schemas)) != (schemas, objects):
             raise BackupError("Something was created, renamed or dropped on the source while it was dumped.")
-        return dump
+        if dump.gtid is not None:
+            lineage.check_dumped_here(session, endpoint, fingerprint, History.parse(dump.gtid))
+        return dump, fingerprint
+
+
+def _follower(destination: Destination) -> fitness.Follower:
+    server = destination.task.server
+    with closing(destination.primary().session) as session:
+        folding = session.value("SELECT @@lower_case_table_names")
+    return fitness.Follower(server.names, server.series, server.first_server_id, folding)

@@ -45,7 +45,14 @@ class Channel(Protocol):
         """Makes the member read-only for clients first, and leaves it so."""
 
     def follow(self, session: Session, endpoint: Endpoint) -> None:
-        """From what the member has committed. Discards the relay log."""
+        """Receives from what the member has committed, and applies nothing yet. Discards the relay log."""
+
+    def apply_until(self, session: Session, relay_log: str) -> None:
+        """Applies what comes before that relay log, and stops there.
+
+        Neither engine can be kept from connecting again by itself, to whichever server the name then leads.
+        But each connection begins a new relay log, so nothing of it is applied unchecked.
+        """
 
     def drop(self, session: Session) -> None:
         """Leaves neither the channel nor its password."""

@@ -38,6 +38,14 @@ def check(session: Session, endpoint: Endpoint, follower: Follower) -> None:
     _raise_first(to_holdings(source.holdings_of(session, identity), identity, follower))
 
 
+def check_followable(session: Session, identity: Identity, follower: Follower) -> bool:
+    """Raises the first objection that still matters after the copy. Returns whether the source is fed."""
+    _raise_first(to_identity(identity, follower))
+    is_fed = source.is_fed(session, identity)
+    _raise_first(_to_logging(source.binlog_filter_of(session, identity), identity, is_fed=is_fed))
+    return is_fed
+
+
 def to_identity(identity: Identity, follower: Follower) -> Iterator[UnfitError]:
     kind, version, channel = identity.kind, plain(identity.version), CHANNELS[identity.kind]
     series = series_of(version)
@@ -97,17 +105,7 @@ def to_account(privileges: Collection[str], endpoint: Endpoint, kind: str) -> It
 
 def to_holdings(holdings: Holdings, identity: Identity, follower: Follower) -> Iterator[UnfitError]:
     yield from _to_ids(holdings.related_ids, "A replica or an earlier primary of the source has", follower)
-    if holdings.binlog_filter:
-        yield UnfitError(
-            "SourceBinlog",
-            f"The source keeps some changes out of its binlog; restart it without {holdings.binlog_filter}.",
-        )
-    if holdings.is_fed and not identity.logs_replicated:
-        yield UnfitError(
-            "SourceBinlog",
-            f"The source does not log what it replicates; name its primary in {FIELD}.host, "
-            "or restart it with log_slave_updates.",
-        )
+    yield from _to_logging(holdings.binlog_filter, identity, is_fed=holdings.is_fed)
     if tables := holdings.unsnapshotted:
         listed = ", ".join(tables[:5]) + (f" and {len(tables) - 5} more" if len(tables) > 5 else "")
         yield UnfitError(
@@ -117,6 +115,20 @@ def to_holdings(holdings: Holdings, identity: Identity, follower: Follower) -> I
         )
     if not holdings.schemas:
         yield UnfitError("SourceTables", f"The source has no schema to copy; check {FIELD}.host.")
+
+
+def _to_logging(binlog_filter: str, identity: Identity, *, is_fed: bool) -> Iterator[UnfitError]:
+    if binlog_filter:
+        yield UnfitError(
+            "SourceBinlog",
+            f"The source keeps some changes out of its binlog; restart it without {binlog_filter}.",
+        )
+    if is_fed and not identity.logs_replicated:
+        yield UnfitError(
+            "SourceBinlog",
+            f"The source does not log what it replicates; name its primary in {FIELD}.host, "
+            "or restart it with log_slave_updates.",
+        )
 
 
 def _to_ids(taken: Collection[int], whose: str, follower: Follower) -> Iterator[UnfitError]:

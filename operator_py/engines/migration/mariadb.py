@@ -78,7 +78,14 @@ class MariaDBChannel:
             MASTER_SSL_VERIFY_SERVER_CERT = {is_verified:d},
             MASTER_USE_GTID = slave_pos, MASTER_HEARTBEAT_PERIOD = 0.5, MASTER_CONNECT_RETRY = 1""",
             f"SET GLOBAL {FEED_CHANNEL}.replicate_wild_ignore_table = '{IGNORED_TABLES}'",
-            f"START SLAVE '{FEED_CHANNEL}'",
+            f"START SLAVE '{FEED_CHANNEL}' IO_THREAD",
+        )
+
+    def apply_until(self, session: Session, relay_log: str) -> None:
+        session.run(
+            f"STOP SLAVE '{FEED_CHANNEL}' SQL_THREAD",
+            f"""START SLAVE '{FEED_CHANNEL}' SQL_THREAD
+            UNTIL RELAY_LOG_FILE = {literal(relay_log)}, RELAY_LOG_POS = 4""",
         )
 
     def drop(self, session: Session) -> None:

@@ -63,8 +63,15 @@ class MySQLChannel:
             SOURCE_AUTO_POSITION = 1, SOURCE_HEARTBEAT_PERIOD = 0.5,
             SOURCE_CONNECT_RETRY = 1, SOURCE_RETRY_COUNT = 31536000 {_OURS}""",
             f"CHANGE REPLICATION FILTER REPLICATE_WILD_IGNORE_TABLE = ('{IGNORED_TABLES}') {_OURS}",
-            f"""START REPLICA USER = {literal(source.username)}
+            f"""START REPLICA IO_THREAD USER = {literal(source.username)}
             PASSWORD = {literal(endpoint.password)} {_OURS}""",
+        )
+
+    def apply_until(self, session: Session, relay_log: str) -> None:
+        session.run(
+            f"STOP REPLICA SQL_THREAD {_OURS}",
+            f"""START REPLICA SQL_THREAD
+            UNTIL RELAY_LOG_FILE = {literal(relay_log)}, RELAY_LOG_POS = 4 {_OURS}""",
         )
 
     def drop(self, session: Session) -> None:

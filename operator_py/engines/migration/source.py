@@ -125,19 +125,22 @@ def holdings_of(session: Session, identity: Identity) -> Holdings:
         """SELECT table_schema AS s, table_name AS name FROM information_schema.tables
         JOIN information_schema.engines USING (engine) WHERE transactions <> 'YES' ORDER BY 1, 2"""
     )
-    is_renamed = identity.kind == "MySQL" and is_later_series(identity.version, "8.1")
-    status = session.row("SHOW BINARY LOG STATUS" if is_renamed else "SHOW MASTER STATUS")
     return Holdings(
         schemas=tuple(schemas),
         unsnapshotted=tuple(
             f"{identifier(row['s'])}.{identifier(row['name'])}" for row in tables if row["s"] in schemas
         ),
-        binlog_filter=next(
-            (name.lower() for name in ("Binlog_Do_DB", "Binlog_Ignore_DB") if status[name]), ""
-        ),
+        binlog_filter=binlog_filter_of(session, identity),
         related_ids=_related_ids(session, identity),
         is_fed=is_fed(session, identity),
     )
+
+
+def binlog_filter_of(session: Session, identity: Identity) -> str:
+    """The option that keeps some changes out of its binlog, if any."""
+    is_renamed = identity.kind == "MySQL" and is_later_series(identity.version, "8.1")
+    status = session.row("SHOW BINARY LOG STATUS" if is_renamed else "SHOW MASTER STATUS")
+    return next((name.lower() for name in ("Binlog_Do_DB", "Binlog_Ignore_DB") if status[name]), "")
 
 
 def position_of(session: Session, identity: Identity) -> History:

@@ -101,6 +101,8 @@ def _ended(status: Object, outcome: Outcome, time: str, reason: str = "JobFailed
     facts = outcome.model_dump(
         include={"location", "gtid", "member", "method", "parent", "path"}, exclude_none=True
     )
+    if outcome.source_fingerprint:
+        facts["sourceFingerprint"] = outcome.source_fingerprint
     if outcome.size is not None:
         facts |= {"size": round_bytes(outcome.size), "sizeBytes": outcome.size}
     return (status | facts) | {

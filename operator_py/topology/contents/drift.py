@@ -38,6 +38,12 @@ def uncopyable(cluster: Snapshot, donor: Member) -> tuple[Table, ...]:
     return cluster.contents.uncopyable.get(donor.name, ()) if cluster.contents else ()
 
 
+def uncounted(cluster: Snapshot, replica: Member, primary: Member) -> list[Table]:
+    """The tables that a restart or a copy may have emptied on it, and that have not been compared since."""
+    counts, boot = cluster.contents.row_counts if cluster.contents else {}, replica.seen and replica.seen.boot
+    return [table for table in uncopyable(cluster, primary) if (table, boot) not in counts]
+
+
 def found(cluster: Snapshot, replica: Member, primary: Member) -> dict[Drift, str]:
     """The replica's recorded drift, brought up to date with what is known now."""
     drift, seen, contents = dict(_recorded(cluster, replica)), replica.seen, cluster.contents

@@ -11,6 +11,9 @@ from operator_py.engines.migration.channel import side_domain
 from operator_py.engines.session import Session, SqlError
 from operator_py.topology import steps
 
+_PAUSE = "DO SLEEP(0.3)"
+"""So that a fault which lasts is not seen to come and go."""
+
 
 def carry_out(
     step: steps.MigrationStep, session: Session, access: Access, address: str, settings: Settings
@@ -35,7 +38,10 @@ def carry_out(
                 raise error.without([step.endpoint.password]) from None
             # On MariaDB, root's FLUSH takes a GTID even on a read-only server.
             channel.write_in(session, side_domain(settings.identity))
-            session.run("DO SLEEP(0.3)")  # so that a fault which lasts is not seen to come and go
+            session.run(_PAUSE)
+        case steps.ApplyFeed():
+            channel.apply_until(session, step.until)
+            session.run(_PAUSE)
         case steps.DropFeed():
             channel.write_in(session, settings.gtid_domain_id or 0)
             member.close_client_sessions(engine, session)  # each keeps the domain that it began with

@@ -7,7 +7,7 @@ as it would any other.
 from operator_py.api.names import FORCED, PROMOTE_ANNOTATION
 from operator_py.api.record import Move
 from operator_py.engines.history import History
-from operator_py.engines.observation import Feed
+from operator_py.topology.migration import checking, following
 from operator_py.topology.placement import fault_of_replica
 from operator_py.topology.snapshot import Member, Sighting, Snapshot
 from operator_py.topology.steps import Decision, Dismiss, News, Save, do
@@ -41,11 +41,12 @@ def _drain(cluster: Snapshot, primary: Member, move: Move) -> Decision | None:
     if sighting is None or sighting.at <= move.since:
         return None
     if move.is_forced:
-        return _drain_regardless(cluster, move, sighting, feed)
+        return _drain_regardless(cluster, primary, move, sighting)
     if objection := _objection(cluster, primary, move, sighting):
         return _refuse(objection)
     is_still = sighting.at >= sighting.still_since + STILL_SECONDS
-    if is_still and feed and feed.applied.reaches(sighting.position):
+    is_followed = feed and following.is_at(feed, cluster.endpoint, sighting)
+    if is_still and is_followed and feed and feed.applied.reaches(sighting.position):
         news = News("CutOverStarted", f"{primary.name} has all that the read-only source has.")
         return _enter(cluster, move.but(stage="Leaving"), news)
     return None
@@ -54,8 +55,12 @@ def _drain(cluster: Snapshot, primary: Member, move: Move) -> Decision | None:
 def _objection(cluster: Snapshot, primary: Member, move: Move, sighting: Sighting) -> str:
     """None of these is waited out: a request must not lie in wait for the source's own next switchover."""
     feed = primary.seen.feed if primary.seen else None
+    if sighting.was_misled and not sighting.trouble:
+        return following.misled(cluster, primary)
     if sighting.trouble:
-        return f"{sighting.trouble} If it is gone for good, add --force, and lose what was not received."
+        return (
+            f"{sighting.trouble} If the source is gone for good, add --force, and lose what was not received."
+        )
     if not sighting.is_read_only:
         return "The source still takes writes; run SET GLOBAL read_only = ON there first."
     if sighting.is_fed:
@@ -73,16 +78,17 @@ def _objection(cluster: Snapshot, primary: Member, move: Move, sighting: Sightin
     return ""
 
 
-def _drain_regardless(
-    cluster: Snapshot, move: Move, sighting: Sighting, feed: Feed | None
-) -> Decision | None:
+def _drain_regardless(cluster: Snapshot, primary: Member, move: Move, sighting: Sighting) -> Decision | None:
     """It still applies what it can of all that the source had when it was asked."""
+    feed = primary.seen.feed if primary.seen else None
     if move.goal is None:
         return _enter(cluster, move.but(goal=str(sighting.position)))
     is_connecting = not (sighting.trouble or (feed and (feed.state.connected or feed.state.error)))
     if is_connecting and cluster.now < move.since + SETTLING_SECONDS:
         return None
-    if feed and feed.state.applying:
+    is_checked_soon = checking.unchecked_feed(cluster) and not (sighting.trouble or sighting.was_misled)
+    will_apply = feed and (is_checked_soon or following.is_salvageable(cluster, primary, feed))
+    if feed and (feed.state.applying or (will_apply and not primary.trouble)):
         has_all = feed.applied.reaches(History.parse(move.goal)) and bool(move.goal)
         is_dry = feed.is_drained and not (feed.state.connected and move.goal)
         if not (has_all or is_dry):

@@ -28,22 +28,28 @@ FIT = {
 class Outsider(Server):
     """It has the Secrets of one of ours, so that a `Ledger` can write to it."""
 
-    primary, members = "old", ("old",)
+    def __init__(self, client, kind, version, namespace, name="old"):
+        super().__init__(client, kind, namespace, name, version=version)
 
-    def __init__(self, client, kind, version, namespace):
-        super().__init__(client, kind, namespace, "old", version=version)
+    @property
+    def primary(self):
+        return self.name
+
+    @property
+    def members(self):
+        return (self.name,)
 
     def start(self, *options):
-        issued = certificates.ensure({}, {}, ["old", "localhost"])["server"]
+        issued = certificates.ensure({}, {}, [self.name, "localhost"])["server"]
         login = {"host": "shop", "username": "app", "password": APP_PASSWORD, "database": "app"}
-        put_secret(self.client, self.namespace, "old-root", password="of-the-old-root", **issued)
-        put_secret(self.client, self.namespace, "old-app", **login, **{"ca.crt": issued["ca.crt"]})
+        put_secret(self.client, self.namespace, f"{self.name}-root", password="of-the-old-root", **issued)
+        put_secret(self.client, self.namespace, f"{self.name}-app", **login, **{"ca.crt": issued["ca.crt"]})
         put_secret(self.client, self.namespace, "mover", password=PASSWORD)
         pod = manifest(POD, self.key, spec=self._pod(options))
-        pod["metadata"]["labels"] = {POD_NAME_LABEL: "old"}
+        pod["metadata"]["labels"] = {POD_NAME_LABEL: self.name}
         self.client.create(pod)
-        self._route("old", "old")
-        self.send_application_to("old")
+        self.route(self.name, self.name)
+        self.send_application_to(self.name)
         eventually(self._answers, timeout=START_SECONDS)
         self.root(
             f"CREATE USER app IDENTIFIED BY '{APP_PASSWORD}'",
@@ -59,12 +65,18 @@ class Outsider(Server):
     def root(self, *statements):
         return self.sql("SET sql_mode = 'NO_BACKSLASH_ESCAPES'", *statements, user="root")
 
+    def break_feeds(self):
+        for (thread,) in self.root(
+            "SELECT id FROM information_schema.processlist WHERE command LIKE 'Binlog%'"
+        ):
+            self.root(f"KILL {thread}")
+
     def send_application_to(self, pod):
-        self._route("shop", pod)
+        self.route("shop", pod)
 
     def remove(self):
         self.client.delete(POD, self.key)
-        eventually(lambda: not self.pod("old"))
+        eventually(lambda: not self.pod(self.name))
 
     def successor(self, *, external=None, **spec):
         """A server of ours that is to take its place."""
@@ -82,7 +94,7 @@ class Outsider(Server):
         with suppress(pymysql.MySQLError, OSError, ApiError):
             return self.root("SELECT 1")
 
-    def _route(self, service, pod):
+    def route(self, service, pod):
         spec = {"selector": {POD_NAME_LABEL: pod}, "ports": [{"port": 3306}]}
         self.client.apply(manifest(SERVICE, Key(self.namespace, service), spec=spec), manager="test")
 
@@ -100,7 +112,7 @@ class Outsider(Server):
             "containers": [container],
             "volumes": [
                 {"name": "data", "emptyDir": {}},
-                {"name": "secret", "secret": {"secretName": "old-root"}},
+                {"name": "secret", "secret": {"secretName": f"{self.name}-root"}},
             ],
             "securityContext": {
                 "runAsNonRoot": True,

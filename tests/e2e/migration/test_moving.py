@@ -239,8 +239,7 @@ def test_a_broken_stream_is_reported_and_only_force_leaves_a_source_that_is_gone
     follows(new)
 
     old.root(f"ALTER USER '{MOVER}' IDENTIFIED BY 'another'")
-    for (thread,) in old.root("SELECT id FROM information_schema.processlist WHERE command LIKE 'Binlog%'"):
-        old.root(f"KILL {thread}")
+    old.break_feeds()
     eventually(
         lambda: (
             "replicate from the source" in (said := new.says("Healthy", "NotFollowing")) and "denied" in said
@@ -264,3 +263,45 @@ def test_a_broken_stream_is_reported_and_only_force_leaves_a_source_that_is_gone
     assert new.sql("SELECT * FROM marks") == rows
     new.sql("INSERT INTO marks VALUES (NULL)")
     has_left_the_source(new.healthy())
+
+
+@each(NEWEST[:1], among=NEWEST)
+def test_another_server_with_the_same_account_is_never_followed_and_a_new_address_is(old, series):
+    # With the source's server_id and more transactions, so that on MariaDB it has the source's GTIDs too.
+    other = Outsider(old.client, *series, old.namespace, "other").start(*FIT[series[0]], "--server-id=1")
+    other.let_mover_in().root(
+        "CREATE TABLE marks (id SERIAL)",
+        *(f"INSERT INTO marks VALUES ({number})" for number in range(1000, 1030)),
+        "SET GLOBAL read_only = ON",
+    )
+    new = old.successor().apply()
+    follows(new)
+    keeps_up(old, new)
+
+    def name(host):
+        new.apply(bootstrapFrom=old.successor(external={"host": host}).spec["bootstrapFrom"])
+
+    def refuses(host):
+        eventually(lambda: "another server" in new.says("Healthy", "NotFollowing"))
+        assert f"{host}:3306" in new.says("Healthy", "NotFollowing")
+        refused = promote(new)
+        assert (refused.returncode, "another server" in refused.stderr) == (1, True), refused.stderr
+        assert new.sql("SELECT * FROM marks") == old.root("SELECT * FROM marks")
+
+    name("other")
+    refuses("other")
+    old.route("moved", "old")
+    name("moved")
+    follows(new)
+    keeps_up(old, new)
+
+    old.route("moved", "other")
+    refuses("moved")
+    new.restarted("new-0", lambda: (new.crash("new-0"), old.route("moved", "old")))
+    keeps_up(old, new)
+
+    old.route("moved", "other")
+    old.break_feeds()
+    refuses("moved")
+    assert (forced := promote(new, "--force", "--yes")).returncode == 0, forced.stderr
+    assert new.sql("SELECT * FROM marks") == old.root("SELECT * FROM marks")
