@@ -46,6 +46,8 @@ def statements(step, server):  # noqa: C901 - a table
 
 
 class Loop:
+    statements = staticmethod(statements)
+
     def __init__(self, world):
         self.world = world
         self.failure_rate = 0
@@ -161,7 +163,7 @@ class Loop:
     def _on_member(self, step):
         """Only through the session that observed it, which a restart ends."""
         node, boot = self.world.nodes[step.member], self.cluster.member(step.member).seen.boot
-        work = statements(step, node.server)
+        work = self.statements(step, node.server)
         while node.server.boot == boot:
             if not self.world.answers_operator(node):
                 node.late_step = lambda: self._run_late(node, step, work)

@@ -17,8 +17,8 @@ _NOTICED_WITHIN = 10
 """How many seconds after a fault status may still be unaware of it."""
 
 
-def run(seed, engine, kinds=faults.EVERY):
-    scenario = Scenario(seed, engine)
+def run(seed, engine, kinds=faults.EVERY, *, scenario_class=None):
+    scenario = (scenario_class or Scenario)(seed, engine)
     try:
         scenario.form()
         scenario.suffer(kinds)
@@ -30,6 +30,8 @@ def run(seed, engine, kinds=faults.EVERY):
 
 
 class Scenario:
+    world_class, loop_class = World, Loop
+
     def __init__(self, seed, engine):
         self.random = random = Random(seed)
         settings = Settings(
@@ -41,11 +43,11 @@ class Scenario:
             server_id_start_index=1,
             binlog_bytes=1,
         )
-        self.world = World(random, engine, settings)
+        self.world = self.world_class(random, engine, settings)
         self.world.log(
             settings.replicas, "members,", settings.durability, "autoFailover", settings.auto_failover
         )
-        self.loop = Loop(self.world)
+        self.loop = self.loop_class(self.world)
         self.suffered = set()
         self.last_fault = 0
 
@@ -142,9 +144,12 @@ class Scenario:
         has_acted = loop.round()
         is_calm = world.now > self.last_fault + _NOTICED_WITHIN and not (loop.is_dead or has_acted)
         if is_calm and self.random.random() < 0.2 and loop.decision and says(loop.status(), "Healthy"):
-            invariants.check_healthy(world)
+            self.check_healthy()
         seconds = 0.05 if has_acted else rest or self.random.choice([0.05, 0.3, 1, 2])
         (world.rest if seconds >= 1 else world.move)(seconds)
+
+    def check_healthy(self):
+        invariants.check_healthy(self.world)
 
     def _primary(self):
         term = self.world.record.primary

@@ -195,6 +195,9 @@ class Server:
 
     def commit_own(self, what, gap=1):
         self.write(what, gap)
+        yield from self.await_commits()
+
+    def await_commits(self):
         for _ in range(6):
             if not self.waiters:
                 return

@@ -33,13 +33,15 @@ class Node:
 
 
 class World:
+    engines = ENGINES
+
     def __init__(self, random, engine, settings):
         self.random, self.settings = random, settings
         self.now = 1000.0
         self.trace = []
         self.ledger = Ledger()
         self.ledger.is_strict = settings.durability == "Strict" and settings.replicas > 1
-        servers = [ENGINES[engine](f"db-{n}", n, self.ledger) for n in range(MAX_MEMBERS)]
+        servers = [self.engines[engine](f"db-{n}", n, self.ledger) for n in range(MAX_MEMBERS)]
         self.nodes = {server.name: Node(server) for server in servers}
         self.record = Record()
         self.cleared = 0
