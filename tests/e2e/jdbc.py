@@ -3,13 +3,10 @@
 import os
 import random
 import re
-import select
 import shutil
-import socketserver
 import subprocess
 import sys
-import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +18,7 @@ from localcluster.layout import CACHE, CHECKOUT
 from operator_py.api.names import CLIENT_PORT
 from operator_py.kube.objects import Key
 from operator_py.kube.portforward import open_socket
+from tests.relay import relay
 
 SOURCE = Path(__file__).with_name("Query.java")
 # Neither Debian nor conda-forge has a package of MySQL's driver, or of MariaDB's 3.x. Trino ships both.
@@ -74,23 +72,9 @@ def _verifying(driver, authority, folder):
 def _relay(server):
     """To the primary. The URI fixes the port, so each relay has a loopback address of its own."""
     primary = Key(server.namespace, server.primary)
-
-    def link(client, *_):
-        with open_socket(server.client, primary, CLIENT_PORT, timeout=30) as pod, suppress(OSError):
-            other_end = {pod: client, client: pod}
-            while True:
-                for ready in select.select(list(other_end), [], [])[0]:
-                    if not (data := ready.recv(1 << 16)):
-                        return
-                    other_end[ready].sendall(data)
-
     address = ".".join(map(str, [127, *random.sample(range(1, 255), 3)]))
-    with socketserver.ThreadingTCPServer((address, CLIENT_PORT), link) as relay:
-        threading.Thread(target=relay.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield address
-        finally:
-            relay.shutdown()
+    with relay(lambda: open_socket(server.client, primary, CLIENT_PORT, timeout=30), (address, CLIENT_PORT)):
+        yield address
 
 
 @cache
