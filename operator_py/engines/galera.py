@@ -63,6 +63,12 @@ def read_position(text: str) -> Position | None:
     return Position(history, int(number), bool(doubt)) if int(number) >= 0 else None
 
 
+def allow_myisam(session: Session) -> None:
+    """Lets MyISAM tables be created, and replicates them until they are converted. Pods' options may lack it."""
+    if "REPLICATE_MYISAM" not in (mode := session.value("SELECT @@wsrep_mode")):
+        session.run(f"SET GLOBAL wsrep_mode = '{mode},REPLICATE_MYISAM'")
+
+
 def catch_up(session: Session) -> None:
     session.run("SET STATEMENT wsrep_sync_wait = 1 FOR SELECT 1")
 

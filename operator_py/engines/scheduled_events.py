@@ -159,10 +159,8 @@ def holding_new(session: Session, disabled: Collection[str], *, expects_any: boo
     finish()
 
 
-def restore_states(
-    session: Session, recent_statements: Callable[[], Iterable[Statement]]
-) -> list[ScheduledEvent]:
-    """Gives a primary's events the states that they had on the last one, notes those, and lists them."""
+def restore_states(session: Session, recent_statements: Callable[[], Iterable[Statement]]) -> None:
+    """Gives a primary's events the states that they had on the last one, and notes those for the next."""
     events = list_all(session)
     notes = _read_notes(session) if events else {}
     states = {key: state for key, (_, state) in notes.items()}
@@ -180,7 +178,6 @@ def restore_states(
     _write_notes(session, [e for e in events if e.is_settled and notes.get(e.key) != (e.altered, e.state)])
     if gone := notes.keys() - {event.key for event in events} if all(e.is_settled for e in events) else ():
         session.run(f"DELETE FROM {_NOTES} WHERE name IN ({', '.join(map(literal, gone))})")
-    return events
 
 
 def resume(session: Session) -> list[str]:

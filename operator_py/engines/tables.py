@@ -8,6 +8,7 @@ from operator_py.engines.quoting import literal
 from operator_py.engines.session import Session, SqlError
 from operator_py.engines.storage_engines import NON_TRANSACTIONAL, Table
 
+_LONGEST_SCAN = 3600
 _OWN_SCHEMAS = ", ".join(map(literal, sorted(RESERVED_SCHEMAS)))
 _LIST = f"""SELECT table_schema AS s, table_name AS name, UPPER(engine) AS engine
     FROM information_schema.tables
@@ -39,6 +40,13 @@ def size(session: Session, table: Table) -> int:
 
 def count_rows(session: Session, table: Table) -> int:
     return int(session.value(f"SELECT COUNT(*) FROM {table.quoted}"))
+
+
+def checksum(session: Session, table: Table) -> int | None:
+    """Reads every row."""
+    session.be_patient(_LONGEST_SCAN)
+    found: int | None = session.row(f"CHECKSUM TABLE {table.quoted}")["Checksum"]
+    return found
 
 
 @contextmanager

@@ -52,7 +52,9 @@ def restore(server):
         def connect():
             return stack.enter_context(server.session())
 
-        return Chores(server.kind, connect(), connect, print).restore_events()
+        chores = Chores(server.kind, connect(), connect, print)
+        chores.restore_events()
+        return chores.summarize_events()
 
 
 @pytest.mark.server

@@ -32,9 +32,12 @@ class Chores:
     """Opens another session on the primary."""
     tell: Callable[[News], None]
 
-    def restore_events(self) -> EventSummary:
+    def restore_events(self) -> None:
         self._confirm_writable()
-        found = scheduled_events.restore_states(self.session, self._recent_statements)
+        scheduled_events.restore_states(self.session, self._recent_statements)
+
+    def summarize_events(self) -> EventSummary:
+        found = scheduled_events.list_all(self.session)
         return EventSummary(
             enabled=tuple(str(event) for event in found if event.state is State.ENABLED),
             held=tuple(str(event) for event in found if event.state is State.HELD),
@@ -61,8 +64,8 @@ class Chores:
             message = f"Moved the privileges that bypass the binlog from root to its role {root.ROLE}."
             self.tell(News("RootConfined", message))
 
-    def convert(self, due: list[Table], *, is_logged: bool) -> dict[Table, str]:
-        """Returns why tables failed. Without the binlog it works on a primary that cannot commit."""
+    def convert(self, due: list[Table], *, is_logged: bool) -> tuple[list[Table], dict[Table, str]]:
+        """Returns the converted tables, and why others failed. Unlogged, it needs no replica to acknowledge."""
         deadline, failures, converted = time.monotonic() + _CONVERTING_SECONDS, {}, []
         with closing(self.connect()) as session:
             session.be_patient(_LONGEST_CONVERSION)
@@ -83,7 +86,7 @@ class Chores:
                 ENGINES[self.kind].close_for_writes(session)
         if converted:
             self.tell(News("TablesConverted", f"Converted to InnoDB: {listed(converted, most=20)}."))
-        return failures
+        return converted, failures
 
     def _confirm_writable(self) -> None:
         """Read-only does not bind the operator's account on MariaDB. A later hand-over ends this session."""
@@ -92,10 +95,9 @@ class Chores:
 
     def _recent_statements(self) -> Iterator[Statement]:
         toolkit = TOOLKITS[self.kind]
-        start, mark = (
-            binlogs.history_before_last(self.session, _SEARCHED_BINLOG_BYTES),
-            toolkit.mark(self.session),
-        )
+        start = binlogs.history_before_last(self.session, _SEARCHED_BINLOG_BYTES)
+        start |= toolkit.purged(self.session)  # a clone's binlogs do not mention what came with the data
+        mark = toolkit.mark(self.session)
         with closing(self.connect()) as reader:
             for event in events.split(BinlogStream(toolkit, reader, start).file(mark)):
                 if events.kind(event) == events.QUERY:

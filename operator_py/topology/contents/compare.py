@@ -45,7 +45,7 @@ class Comparison:
         catalogs[self.primary.name] = sorted({*own, *sizes})
         uncopied = ENGINES[self.kind].uncopied_engines
         return replace(
-            last,
+            self._verified(last, own),
             tables=sizes,
             was_ddl_running=was_ddl_running,
             merge_tables=tuple(table for table in own if table.engine == MERGE),
@@ -86,6 +86,21 @@ class Comparison:
                             tuple(sorted(wanted - held)), tuple(sorted(held - wanted))
                         )
         return found
+
+    def _verified(self, contents: Contents, present: list[Table]) -> Contents:
+        """Galera replicates MyISAM's writes as statements, which may have left other values on each member."""
+        names, mismatched = set(map(str, present)), dict(contents.mismatched)
+        left = [table for table in contents.unverified if str(table) in names]
+        replicas = [each for each in self._replicas if self._can_catch_up(each)]
+        for table in left[:]:
+            with suppress(SqlError), tables.without_writes(self._own, table):
+                if all(self._catches_up(each, self._executed()) for each in replicas):
+                    own = tables.checksum(self._own, table)
+                    for each in replicas:
+                        if each.seen and tables.checksum(self.sessions[each.name], table) != own:
+                            mismatched[each.seen.boot] = table
+                    left.remove(table)
+        return replace(contents, unverified=tuple(left), mismatched=mismatched)
 
     def _row_counts(
         self, of: list[Table], known: Mapping[tuple[Table, str], RowCounts]

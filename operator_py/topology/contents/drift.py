@@ -59,6 +59,8 @@ def found(cluster: Snapshot, replica: Member, primary: Member) -> dict[Drift, st
             missing, extra = map(listed, difference)
             drift[Drift.MISSING_TABLES] = missing and f"lacks tables that the primary has ({missing})"
             drift[Drift.EXTRA_TABLES] = extra and f"has tables that the primary lacks ({extra})"
+        if table := contents.mismatched.get(seen.boot):
+            drift.setdefault(Drift.MISSING_ROWS, f"has other rows in {table} than the primary")
         # These stay until it is rebuilt: once a table is converted, its rows are no longer counted.
         drift = _of_rows(contents, seen.boot, uncopyable(cluster, primary)) | drift
     if cluster.convert_tables == FORCED and Drift.OTHER_ROWS in drift:

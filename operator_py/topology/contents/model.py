@@ -45,6 +45,10 @@ class Contents:
     """By table without transactions, and start of a replica."""
     differences: Mapping[str, TableDifference] = field(default_factory=dict)
     """By start of a replica."""
+    unverified: tuple[Table, ...] = ()
+    """Under Galera: converted tables whose checksums have yet to be compared."""
+    mismatched: Mapping[str, Table] = field(default_factory=dict)
+    """By start of a replica: such a table that has another checksum there."""
     failures: Mapping[Table, str] = field(default_factory=dict)
     """Why the server did not convert a table."""
     events: EventSummary | None = None

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from operator_py.api.names import CONVERT_TABLES_ANNOTATION, RESUME_EVENTS_ANNOTATION
+from operator_py.engines import galera
 from operator_py.engines.access import Access
 from operator_py.engines.session import Session
 from operator_py.kube.events import Recorder
@@ -97,6 +98,7 @@ def _is_unfinished(cluster: Snapshot, primary: Member) -> bool:
         any(contents.differences.get(boot) != TableDifference() for _, boot in replicas)
         or (not contents.tables and any(contents.uncopyable.get(name) for name, _ in replicas))
         or (contents.events is not None and not contents.events.is_settled)
+        or bool(contents.unverified)
         or cluster.convert_tables is not None
         or cluster.resume_events is not None
     )
@@ -129,6 +131,10 @@ class _Visit:
                         )
                         # MariaDB logs a TRUNCATE when a MEMORY table is first opened after a restart.
                         session.run("SET SESSION sql_log_bin = 0")
+            if self.cluster.settings.galera:
+                for session in reversed(sessions.values()):  # the primary last
+                    with suppress(*FAILURES):
+                        galera.allow_myisam(session)
             comparison = Comparison(self.access.names.kind, self.cluster, self.primary, sessions)
             return self._answer_conversion(comparison.run(contents))
         return None
@@ -142,15 +148,17 @@ class _Visit:
                 if cluster.resume_events is not None and RESUME_EVENTS_ANNOTATION not in contents.answered:
                     chores.resume_events()
                     contents = replace(contents, answered=contents.answered | {RESUME_EVENTS_ANNOTATION})
-                contents = replace(contents, events=chores.restore_events())
+                chores.restore_events()
+            contents = replace(contents, events=chores.summarize_events())
             with self._logged("load the time zones"):
                 chores.load_time_zones()
             with self._logged("set root's privileges"):
                 chores.confine_root()
         if due := conversion.due(cluster, primary):
             with self._logged("convert its tables"):
-                failures = chores.convert(due, is_logged=may_write)
-                contents = replace(contents, failures={**contents.failures} | failures)
+                converted, failures = chores.convert(due, is_logged=may_write)
+                unverified = (*contents.unverified, *converted) if cluster.settings.galera else ()
+                contents = replace(contents, failures={**contents.failures} | failures, unverified=unverified)
         return contents
 
     def _answer_conversion(self, contents: Contents) -> Contents:

@@ -11,7 +11,7 @@ FLAVOURS = {
 
 @pytest.fixture(scope="module", params=FLAVOURS)
 def grown(request, client, shared_namespace):
-    """A server that got a MyISAM and a MEMORY table as one member, and was at once given two more."""
+    """A server that got tables without transactions as one member, and was at once given two more."""
     kind, spec = FLAVOURS[request.param]
     options = {"storage": {"size": "1Gi"}, "myCnf": "event_scheduler = ON"}
     name = f"grown-{request.param.lower()}"
@@ -19,7 +19,7 @@ def grown(request, client, shared_namespace):
     server.sql(
         "CREATE TABLE legacy (id INT PRIMARY KEY, words TEXT, FULLTEXT (words)) ENGINE=MyISAM",
         "INSERT INTO legacy VALUES (1, 'apples'), (2, 'pears'), (3, 'plums')",
-        "CREATE TABLE volatile (id INT PRIMARY KEY, n INT) ENGINE=MEMORY",
+        f"CREATE TABLE volatile (id INT PRIMARY KEY, n INT) ENGINE={'Aria' if 'galera' in spec else 'MEMORY'}",
         "INSERT INTO volatile VALUES (1, 1), (2, 2)",
     )
     yield server.apply(replicas=3).healthy()

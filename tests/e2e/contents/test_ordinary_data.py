@@ -7,11 +7,12 @@ from contextlib import closing, suppress
 import pymysql
 import pytest
 
+from operator_py.kube.client import ApiError
 from operator_py.kube.objects import POD, Key
 from tests.chaos.stage import Stage
 from tests.e2e.contents import checks
 from tests.e2e.runs import back_up, restore
-from tests.e2e.server import dba
+from tests.e2e.server import START_SECONDS, dba
 from tests.kube.cluster import eventually
 
 pytestmark = pytest.mark.cluster
@@ -26,15 +27,29 @@ def test_every_copy_has_the_rows_of_a_myisam_table(grown):
 
 
 def test_members_agree_on_a_memory_table_after_a_replica_restarts(grown, table):
-    grown.sql(
-        f"CREATE TABLE {table} (id INT PRIMARY KEY, n INT) ENGINE=MEMORY",
-        f"INSERT INTO {table} VALUES (1, 1)",
-    )
-    replica = grown.replicas[0]
+    create = f"CREATE TABLE {table} (id INT PRIMARY KEY, n INT) ENGINE=MEMORY"
+    if "galera" in grown.spec:
+        with pytest.raises(pymysql.Error, match="Galera replication not supported"):
+            grown.sql(create)
+        return
+    grown.sql(create, f"INSERT INTO {table} VALUES (1, 1)")
+    replica, rebuilds = grown.replicas[0], grown.reasons().count("RebuildStarted")
     grown.restarted(replica, lambda: grown.client.delete(POD, Key(grown.namespace, replica)))
-    grown.await_rows("SELECT n FROM volatile ORDER BY id", [(1,), (2,)])
-    grown.sql(f"UPDATE {table} SET n = n + 1")
-    grown.await_rows(f"SELECT n FROM {table}", [(2,)])
+    assert grown.sql(f"SELECT n FROM {table}", on=replica) == [(1,)]
+    grown.sql(f"UPDATE {table} SET n = n + 1", "UPDATE volatile SET n = n + 1")
+    grown.await_rows(f"SELECT n FROM {table} UNION ALL SELECT SUM(n) FROM volatile", [(2,), (5,)])
+    assert grown.healthy().reasons().count("RebuildStarted") <= rebuilds + 1
+
+
+def test_values_that_each_member_computed_for_itself_end_up_the_same(grown, table):
+    grown.sql(f"CREATE TABLE {table} (id CHAR(36)) ENGINE=MyISAM", f"INSERT INTO {table} VALUES (UUID())")
+    rows = grown.sql(f"SELECT id FROM {table}")
+
+    def agrees(member):
+        with suppress(pymysql.MySQLError, OSError, ApiError):  # it is being rebuilt
+            return grown.sql(f"SELECT id FROM {table}", on=member) == rows
+
+    eventually(lambda: all(map(agrees, grown.members)), timeout=START_SECONDS)
     grown.healthy()
 
 

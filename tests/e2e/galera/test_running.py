@@ -36,7 +36,7 @@ def test_members_are_filled_over_tls_and_one_takes_the_writes_even_after_a_crash
 @pytest.mark.long
 def test_a_table_that_galera_would_not_replicate_is_refused(galera):
     with pytest.raises(pymysql.Error, match="Galera replication not supported"):
-        galera.healthy().sql("CREATE TABLE lonely (id INT) ENGINE = MyISAM")
+        galera.healthy().sql("CREATE TABLE lonely (id INT) ENGINE = MEMORY")
 
 
 @pytest.mark.long
