@@ -705,8 +705,9 @@ spec:
                       tls:
                         properties:
                           enabled:
-                            description: Whether connections to it use TLS. Default false.
                             type: boolean
+                            description: 'Whether connections to it use TLS. Default: they do if it offers TLS when
+                              it is first checked.'
                           serverCASecretRef:
                             properties:
                               name:

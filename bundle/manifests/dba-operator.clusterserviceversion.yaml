@@ -660,7 +660,7 @@ spec:
         description: Whether it is reached over TLS, and how it is trusted.
       - path: bootstrapFrom.external.tls.enabled
         displayName: Enabled
-        description: Whether connections to it use TLS. Default false.
+        description: 'Whether connections to it use TLS. Default: they do if it offers TLS when it is first checked.'
       - path: bootstrapFrom.external.tls.serverCASecretRef
         displayName: Server CA Secret Ref
         description: 'A Secret whose ca.crt vouches for its certificate, which must cover the host. Default: the
@@ -1459,7 +1459,7 @@ spec:
         description: Whether it is reached over TLS, and how it is trusted.
       - path: bootstrapFrom.external.tls.enabled
         displayName: Enabled
-        description: Whether connections to it use TLS. Default false.
+        description: 'Whether connections to it use TLS. Default: they do if it offers TLS when it is first checked.'
       - path: bootstrapFrom.external.tls.serverCASecretRef
         displayName: Server CA Secret Ref
         description: 'A Secret whose ca.crt vouches for its certificate, which must cover the host. Default: the
@@ -2261,7 +2261,7 @@ spec:
         description: Whether it is reached over TLS, and how it is trusted.
       - path: external.tls.enabled
         displayName: Enabled
-        description: Whether connections to it use TLS. Default false.
+        description: 'Whether connections to it use TLS. Default: they do if it offers TLS when it is first checked.'
       - path: external.tls.serverCASecretRef
         displayName: Server CA Secret Ref
         description: 'A Secret whose ca.crt vouches for its certificate, which must cover the host. Default: the

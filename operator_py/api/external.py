@@ -29,8 +29,8 @@ class ExternalTls(Model):
         )
     )
 
-    enabled: bool = False
-    """Whether connections to it use TLS. Default false."""
+    enabled: bool | None = None
+    """Whether connections to it use TLS. Default: they do if it offers TLS when it is first checked."""
     server_ca_secret_ref: NameRef | None = Field(default=None, alias="serverCASecretRef")
     """A Secret whose ca.crt vouches for its certificate, which must cover the host.
     Default: the certificate is not checked."""
@@ -59,7 +59,10 @@ class External(Model):
     @property
     def target(self) -> "Target":
         is_verified = self.tls.server_ca_secret_ref is not None
-        return Target(self.host, self.port, self.username, self.tls.enabled, is_verified)
+        return Target(self.host, self.port, self.username, bool(self.tls.enabled), is_verified)
+
+    def with_tls(self, enabled: bool | None) -> "External":
+        return self.model_copy(update={"tls": self.tls.model_copy(update={"enabled": enabled})})
 
 
 class Target(NamedTuple):

@@ -64,7 +64,7 @@ def read_position(text: str) -> Position | None:
 
 
 def allow_myisam(session: Session) -> None:
-    """Lets MyISAM tables be created, and replicates them until they are converted. Pods' options may lack it."""
+    """Has MyISAM tables replicated until they are converted. An earlier release's pods refuse them."""
     if "REPLICATE_MYISAM" not in (mode := session.value("SELECT @@wsrep_mode")):
         session.run(f"SET GLOBAL wsrep_mode = '{mode},REPLICATE_MYISAM'")
 

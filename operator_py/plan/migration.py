@@ -21,7 +21,13 @@ def accept(
     before = stored.settings.migration if stored.settings else None
     if awaits_data:
         is_begun = stored.settings is not None and stored.settings.awaits_data
-        return Migration(source=spec.external) if spec.external else before if is_begun else None
+        return (
+            Migration(source=_source(spec.external, before))
+            if spec.external
+            else before
+            if is_begun
+            else None
+        )
     if before is None or stored.record.is_promoted:
         return None
     if stored.settings and stored.settings.awaits_data:
@@ -34,7 +40,14 @@ def accept(
             copied_at=dig(restore, "status.gtid", ""),
             copied_from=Fingerprint.model_validate_json(fingerprint) if fingerprint else None,
         )
-    return before.model_copy(update={"source": spec.external or before.source})
+    return before.model_copy(update={"source": _source(spec.external or before.source, before)})
+
+
+def _source(external: External, before: Migration | None) -> External:
+    """Where the spec leaves TLS open, it stays as the first check settled it."""
+    return (
+        external.with_tls(before.source.tls.enabled) if before and external.tls.enabled is None else external
+    )
 
 
 def secret(names: Names, spec: ServerSpec, settings: Settings, found: Survey) -> dict[str, str]:
@@ -51,7 +64,10 @@ def secret(names: Names, spec: ServerSpec, settings: Settings, found: Survey) ->
 
 
 def check_source(resource: Object, plan: Object, found: Survey) -> None:
-    """Until the copy has begun. Before the first run has passed this, every setting can still be changed."""
+    """Until the copy has begun. Before the first run has passed this, every setting can still be changed.
+
+    It turns TLS on in the plan's settings, where the spec leaves that open and the source offers it.
+    """
     names, settings = Names.of_server(resource), Settings.model_validate(plan["settings"])
     phase = dig(bootstrap.own_restore(resource, found), "status.phase")
     if not (settings.migration and settings.awaits_data) or phase in ("Running", "Complete"):
@@ -60,10 +76,12 @@ def check_source(resource: Object, plan: Object, found: Survey) -> None:
     if endpoint is None:
         return
     try:
+        endpoint = source.with_tls_if_offered(endpoint, timeout=_STATEMENT_SECONDS)
         with source.examined(endpoint, timeout=_STATEMENT_SECONDS) as session:
             fitness.check(session, endpoint, fitness.Follower.of(names, settings))
     except source.UnfitError as unfit:
         raise RefusalError(unfit.reason, str(unfit)) from None
+    plan["settings"]["migration"]["source"] = endpoint.source.to_json()
 
 
 def _authorities(external: External, found: Survey) -> dict[str, str]:

@@ -52,10 +52,11 @@ def _dump(destination: Destination, tools: Tools, external: External) -> tuple[D
         (pod.SECRETS / PASSWORD_KEY).read_bytes().decode(),
         (pod.SECRETS / CA_KEY).read_text() if external.tls.server_ca_secret_ref else "",
     )
+    endpoint = source.with_tls_if_offered(endpoint, timeout=_STATEMENT_SECONDS)
     session = source.connect(endpoint, timeout=_STATEMENT_SECONDS)
     ca_file.write_text(endpoint.authorities)  # where the engine's programs see it too
     options = (f"--host={external.host}", f"--port={external.port}", f"--user={external.username}")
-    tls = CHANNELS[server.kind].client_options(external, ca_file)
+    tls = CHANNELS[server.kind].client_options(endpoint.source, ca_file)
     with closing(session):
         session.run(f"SET SESSION wait_timeout = {_YEAR}")
         # The plan has checked the source, but the name may lead to another server by now.

@@ -74,7 +74,7 @@ class MariaDBChannel:
             f"""CHANGE MASTER '{FEED_CHANNEL}' TO
             MASTER_HOST = {literal(source.host)}, MASTER_PORT = {source.port:d},
             MASTER_USER = {literal(source.username)}, MASTER_PASSWORD = {literal(endpoint.password)},
-            MASTER_SSL = {source.tls.enabled:d}, MASTER_SSL_CA = '{CA_FILE if is_verified else ""}',
+            MASTER_SSL = {source.target.is_encrypted:d}, MASTER_SSL_CA = '{CA_FILE if is_verified else ""}',
             MASTER_SSL_VERIFY_SERVER_CERT = {is_verified:d},
             MASTER_USE_GTID = slave_pos, MASTER_HEARTBEAT_PERIOD = 0.5, MASTER_CONNECT_RETRY = 1""",
             f"SET GLOBAL {FEED_CHANNEL}.replicate_wild_ignore_table = '{IGNORED_TABLES}'",

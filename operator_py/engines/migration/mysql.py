@@ -58,7 +58,7 @@ class MySQLChannel:
         session.run(
             f"""CHANGE REPLICATION SOURCE TO
             SOURCE_HOST = {literal(source.host)}, SOURCE_PORT = {source.port:d},
-            SOURCE_SSL = {source.tls.enabled:d}, SOURCE_SSL_CA = '{CA_FILE if is_verified else ""}',
+            SOURCE_SSL = {source.target.is_encrypted:d}, SOURCE_SSL_CA = '{CA_FILE if is_verified else ""}',
             SOURCE_SSL_VERIFY_SERVER_CERT = {is_verified:d}, GET_SOURCE_PUBLIC_KEY = 1,
             SOURCE_AUTO_POSITION = 1, SOURCE_HEARTBEAT_PERIOD = 0.5,
             SOURCE_CONNECT_RETRY = 1, SOURCE_RETRY_COUNT = 31536000 {_OURS}""",

@@ -6,7 +6,7 @@ import ssl
 import struct
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from operator_py.api.external import FIELD, Endpoint
 from operator_py.api.versions import is_later_series
@@ -75,6 +75,20 @@ def connect(endpoint: Endpoint, *, timeout: float) -> Session:
         )
     except (SqlError, OSError, *_NONSENSE) as error:
         raise _not_let_in(endpoint, error) from None
+
+
+def with_tls_if_offered(endpoint: Endpoint, *, timeout: float) -> Endpoint:
+    """Settles `tls.enabled` where the owner has left it open."""
+    if endpoint.source.tls.enabled is not None:
+        return endpoint
+    encrypted = replace(endpoint, source=endpoint.source.with_tls(True))
+    try:
+        connect(encrypted, timeout=timeout).close()
+    except UnfitError as unfit:
+        if unfit.reason != "SourceTls":
+            raise
+        return endpoint
+    return encrypted
 
 
 @contextmanager

@@ -65,7 +65,7 @@ class Chores:
             self.tell(News("RootConfined", message))
 
     def convert(self, due: list[Table], *, is_logged: bool) -> tuple[list[Table], dict[Table, str]]:
-        """Returns the converted tables, and why others failed. Unlogged, it needs no replica to acknowledge."""
+        """Returns the converted tables, and why others failed. Unlogged, it needs no replica."""
         deadline, failures, converted = time.monotonic() + _CONVERTING_SECONDS, {}, []
         with closing(self.connect()) as session:
             session.be_patient(_LONGEST_CONVERSION)

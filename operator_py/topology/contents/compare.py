@@ -88,7 +88,7 @@ class Comparison:
         return found
 
     def _verified(self, contents: Contents, present: list[Table]) -> Contents:
-        """Galera replicates MyISAM's writes as statements, which may have left other values on each member."""
+        """Galera replicates MyISAM's writes as statements, so each member may have other values."""
         names, mismatched = set(map(str, present)), dict(contents.mismatched)
         left = [table for table in contents.unverified if str(table) in names]
         replicas = [each for each in self._replicas if self._can_catch_up(each)]

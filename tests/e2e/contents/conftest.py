@@ -16,10 +16,11 @@ def grown(request, client, shared_namespace):
     options = {"storage": {"size": "1Gi"}, "myCnf": "event_scheduler = ON"}
     name = f"grown-{request.param.lower()}"
     server = Server(client, kind, shared_namespace, name, **spec, **options).apply().healthy()
+    second = "Aria" if "galera" in spec else "MEMORY"
     server.sql(
         "CREATE TABLE legacy (id INT PRIMARY KEY, words TEXT, FULLTEXT (words)) ENGINE=MyISAM",
         "INSERT INTO legacy VALUES (1, 'apples'), (2, 'pears'), (3, 'plums')",
-        f"CREATE TABLE volatile (id INT PRIMARY KEY, n INT) ENGINE={'Aria' if 'galera' in spec else 'MEMORY'}",
+        f"CREATE TABLE volatile (id INT PRIMARY KEY, n INT) ENGINE={second}",
         "INSERT INTO volatile VALUES (1, 1), (2, 2)",
     )
     yield server.apply(replicas=3).healthy()

@@ -1,6 +1,9 @@
 """What is wrong with a source is named before anything is made, and mending it is enough."""
 
+from contextlib import closing
+
 import pytest
+from pymysql.cursors import DictCursor
 
 from operator_py.api.kinds import RESTORE
 from operator_py.kube.objects import STATEFUL_SET
@@ -51,6 +54,12 @@ def test_each_objection_is_named_and_mended_and_the_server_then_migrates(client,
     )
     new.apply(updateToken=None).healthy()
     assert new.get(RESTORE.kind, "bootstrap")["status"]["message"].endswith("exist: 'author'@'localhost'.")
+    channel = (
+        "SHOW SLAVE 'dba_source' STATUS" if new.is_mariadb else "SHOW REPLICA STATUS FOR CHANNEL 'dba_source'"
+    )
+    with closing(new.connect(user="root")) as root, root.cursor(DictCursor) as cursor:
+        cursor.execute(channel)
+        assert [value for key, value in cursor.fetchone().items() if key.endswith("SSL_Allowed")] == ["Yes"]
     assert new.sql("SELECT user FROM mysql.user WHERE user = 'author'", user="root") == []
     old.root("INSERT INTO t VALUES (2)", "SET GLOBAL read_only = ON")
     dba("promote", "new", "-n", namespace)
