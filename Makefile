@@ -69,9 +69,14 @@ generate: venv ## Write bundle/, monitoring/ and docs/api.md from the code
 release: venv ## Build and push VERSION=1.2.3 with its bundle and catalog
 	python -m operator_py.packaging --release='$(VERSION)' $(RELEASE_FLAGS)
 
-deploy: cluster ## Build the operator and run it in the cluster
+deploy: cluster ## Build the operator and run it in the cluster; with RELEASE=COMMIT, that commit's
 	$(call step,Deploying the operator)
+ifeq ($(origin RELEASE),command line)
+	$(if $(CLUSTER),$(error RELEASE needs the local cluster))
+	@python -m localcluster install-release '$(RELEASE)' >/dev/null
+else
 	@$(ON_CLUSTER) dba install $(INSTALL_FLAGS)
+endif
 
 down: venv ## Remove the local cluster and its volumes
 	@python -m localcluster down

@@ -54,6 +54,8 @@ def _dispatch(arguments: argparse.Namespace, instance: Instance) -> None:
             lifecycle.down(instance)
         case "image":
             print(lifecycle.image(instance))
+        case "install-release":
+            print(lifecycle.install_release(instance, arguments.commit))
         case "push-stand-ins":
             print(json.dumps(lifecycle.push_stand_ins(instance)))
         case "buildah":
@@ -81,6 +83,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     commands.add_parser("up", help="start the cluster, or make a running one whole")
     commands.add_parser("image", help="build the operator's image, load it on the nodes and print its name")
+    commands.add_parser(
+        "install-release", help="run the operator of an earlier commit, and print the folder of its source"
+    ).add_argument("commit")
     commands.add_parser("down", help="remove the cluster and its volumes; caches stay")
     commands.add_parser(
         "push-stand-ins", help="put the servers' images in the registry and print their names"

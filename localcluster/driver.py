@@ -37,6 +37,10 @@ class LocalCluster:
         """Build and load the operator's image, and return its content-addressed name."""
         return self._run("image").strip()
 
+    def install_release(self, commit: str) -> Path:
+        """Run the operator of an earlier commit, and return the folder of its source."""
+        return Path(self._run("install-release", commit).strip())
+
     def status(self) -> Status:
         return Status.from_json(self._run("status", "--json"))
 

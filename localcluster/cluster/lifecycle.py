@@ -5,6 +5,7 @@ same code as `down`, which finds what to remove by name and so needs no record o
 """
 
 import shutil
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -23,6 +24,7 @@ from localcluster.images.minio import S3_IMAGE, minio_image
 from localcluster.images.monitoring import EXPORTER_VARIABLE, monitoring_image
 from localcluster.images.oci import Image
 from localcluster.images.operator import VERSIONED_NAME, operator_image
+from localcluster.images.release import build_release
 from localcluster.images.standins import DATABASES, NGINX, PYTHON, pause_image, stand_in_image
 from localcluster.images.store import copy_store, load_images, seed_store
 from localcluster.layout import Instance, Node
@@ -65,6 +67,26 @@ def image(instance: Instance) -> str:
         _publish(instance)
     report("The operator's image is on every node")
     return built.names[0]
+
+
+def install_release(instance: Instance, revision: str) -> Path:
+    """Run an earlier commit's operator, installed by its own `dba install`. Returns its source folder."""
+    with locked(instance.cgroup), locked("operator"):
+        for node in instance.nodes:
+            nodes.require_running(node)
+        release = build_release(revision)
+        _load_everywhere([release.image], instance)
+        _publish(instance)
+    settings = _settings(instance) | {"RELATED_IMAGE_OPERATOR": release.image.names[0]}
+    run(
+        # Python looks in the working folder first, so it finds the release's code and not the checkout's.
+        *("env", f"--chdir={release.source}", *map("=".join, settings.items())),
+        *(sys.executable, "-c", "from operator_py.cli.main import main; main()"),
+        *("install", "--mariadb-operator-api", f"--kubeconfig={instance.local / 'kubeconfig'}"),
+        seconds=900,
+    )
+    report(f"The operator of {revision} is running")
+    return release.source
 
 
 def push_stand_ins(instance: Instance) -> dict[str, str]:
@@ -147,10 +169,14 @@ def _load_everywhere(images: Sequence[Image], instance: Instance) -> None:
 
 
 def _publish(instance: Instance) -> None:
+    checkout.write_local_files(instance, _settings(instance))
+
+
+def _settings(instance: Instance) -> dict[str, str]:
     settings = {recipe.variable: recipe.name for recipe in DATABASES} | {"S3_IMAGE": S3_IMAGE}
     loaded = instance.operator_image_file
     settings["RELATED_IMAGE_OPERATOR"] = loaded.read_text() if loaded.exists() else VERSIONED_NAME
-    checkout.write_local_files(instance, settings)
+    return settings
 
 
 def _in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

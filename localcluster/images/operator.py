@@ -27,7 +27,6 @@ _CA_BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
 def operator_image() -> Image:
     """Build the image, unless no input has changed. Its first name identifies its content."""
     base = stand_in_image(PYTHON)
-    _FOLDER.mkdir(mode=0o700, exist_ok=True)
     stamp = _FOLDER / "inputs"
     with tempfile.TemporaryDirectory() as scratch:
         # Built from a copy, so that an edit during the build is not recorded as built.
@@ -36,7 +35,8 @@ def operator_image() -> Image:
         inputs = f"{base.digest} {digest_of_files(context)}"
         if not stamp.exists() or stamp.read_text() != inputs:
             stamp.unlink(missing_ok=True)
-            _build(context)
+            report("Building the operator's image")
+            build_image(context, name=VERSIONED_NAME, layout=_LAYOUT)
             stamp.write_text(inputs)
     content = Image(_LAYOUT, ()).digest.removeprefix("sha256:")[:12]
     return Image(_LAYOUT, (f"{VERSIONED_NAME}-{content}", VERSIONED_NAME))
@@ -70,27 +70,23 @@ def build_or_push(command: str, *arguments: str) -> None:
     _buildah(command, *(for_builds if command == "build" else ()), *arguments)
 
 
-def _build(context: Path) -> None:
-    report("Building the operator's image")
-    build_or_push("build", f"--tag={VERSIONED_NAME}", str(context))
-    _export()
-
-
-def _export() -> None:
-    """Write the image to the layout folder, with its layers uncompressed.
+def build_image(context: Path, *, name: str, layout: Path) -> None:
+    """Build the context's Dockerfile, and write the image to the layout folder with its layers uncompressed.
 
     buildah compresses every layer on every push, unless it finds that layer in the folder uncompressed. So
     the first push brings the new layers, and the second describes them as they are after decompression.
     """
-    _push()
-    Image(_LAYOUT, ()).add_uncompressed_layers()
-    _push()
-    Image(_LAYOUT, ()).drop_unused_blobs()
+    _FOLDER.mkdir(mode=0o700, exist_ok=True)
+    build_or_push("build", f"--tag={name}", str(context))
+    _push(name, layout)
+    Image(layout, ()).add_uncompressed_layers()
+    _push(name, layout)
+    Image(layout, ()).drop_unused_blobs()
 
 
-def _push() -> None:
-    (_LAYOUT / "index.json").unlink(missing_ok=True)  # Or it would go on listing the older image too.
-    _buildah("push", VERSIONED_NAME, f"oci:{_LAYOUT}")
+def _push(name: str, layout: Path) -> None:
+    (layout / "index.json").unlink(missing_ok=True)  # Or it would go on listing the older image too.
+    _buildah("push", name, f"oci:{layout}")
 
 
 def _buildah(command: str, *arguments: str) -> None:

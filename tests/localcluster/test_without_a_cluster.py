@@ -9,6 +9,7 @@ from localcluster import LocalCluster, LocalClusterError
 from localcluster.daemons.provisioner import parse_quantity
 from localcluster.host import cache
 from localcluster.images.operator import copy_inputs, digest_of_files
+from localcluster.images.release import resolve_commit
 from localcluster.layout import CHECKOUT
 
 
@@ -81,3 +82,21 @@ def test_only_an_edit_to_the_images_inputs_changes_their_digest(tmp_path, edited
     before = digest(tmp_path / "before")
     (checkout / edited).write_text("edited")
     assert (digest(tmp_path / "after") != before) == rebuilds
+
+
+def test_a_release_is_found_in_a_full_clone_and_missed_by_name_in_a_shallow_one_or_a_tarball(tmp_path):
+    def git(*arguments):
+        author = ("-c", "user.name=test", "-c", "user.email=test@example.com")
+        return subprocess.check_output(["git", *author, *arguments], cwd=tmp_path, text=True).strip()
+
+    git("init", "--quiet", "full")
+    for subject in ("released", "later"):
+        git("-C", "full", "commit", "--quiet", "--allow-empty", "--no-gpg-sign", f"--message={subject}")
+    released = git("-C", "full", "rev-parse", "HEAD^")
+    git("clone", "--quiet", "--depth=1", (tmp_path / "full").as_uri(), "shallow")
+    (tmp_path / "tarball").mkdir()
+
+    assert resolve_commit(released[:7], tmp_path / "full") == released
+    for checkout in ("shallow", "tarball"):
+        with pytest.raises(LocalClusterError, match=f"no commit {released[:7]} in .*; use a full clone"):
+            resolve_commit(released[:7], tmp_path / checkout)
