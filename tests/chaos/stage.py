@@ -71,8 +71,9 @@ class Stage:
     def recover(self):
         """Until the server has been healthy for a second, as status may not have heard of the fault yet."""
         deadline, since = time.monotonic() + START_SECONDS, time.monotonic()
-        while time.monotonic() < since + 1:
-            assert time.monotonic() < deadline, f"The server does not recover: {self.server.status}"
+        while True:
+            now = time.monotonic()
+            assert now < deadline, f"The server does not recover: {self.server.status}"
             pods = self.client.list(POD, self.server.namespace) + self.client.list(POD, OPERATOR)
             unready = [pod for pod in pods if not _container(pod).get("ready") and _is_ours(pod)]
             for pod in unready:
@@ -83,6 +84,8 @@ class Stage:
                     self.client.delete(POD, Key.of(pod))
             if unready or self.server.status["phase"] != "Running":
                 since = time.monotonic()
+            elif now >= since + 1:
+                return
             time.sleep(0.3)
 
     def await_new_primary(self, old, **where):
