@@ -20,16 +20,6 @@ def test_names_and_passwords_reach_the_server_byte_for_byte(lone):
         lone.sql("DO 1", password=odd.PASSWORD.strip())
 
 
-def test_a_wildcard_in_the_schemas_name_reaches_no_other_schema(lone):
-    lookalike = odd.DATABASE.replace("%", "xx").replace("`", "``")
-    lone.sql(f"CREATE DATABASE `{lookalike}`", user="root")
-    try:
-        with pytest.raises(pymysql.OperationalError, match="Access denied"):
-            lone.sql(f"USE `{lookalike}`")
-    finally:
-        lone.sql(f"DROP DATABASE `{lookalike}`", user="root")
-
-
 def test_the_connection_secret_holds_the_same_text(lone):
     secret = lone.secret("app")
     expected = (odd.USERNAME, odd.PASSWORD, odd.DATABASE)

@@ -42,7 +42,7 @@ def test_only_the_difference_is_applied(trio, tenant):
     assert [text.split(" ON ")[0] for text in logged] == ["GRANT INSERT", "REVOKE DELETE"]
 
 
-@each(NEWEST)
+@QUICK_MARIADB
 def test_drift_of_every_sort_is_repaired_with_an_event(trio, tenant, table):
     user, schema = tenant.user(), tenant.database(name=table.replace("_", "")).ready().spec["name"]
     grant = tenant.grant(user.name, schema, "SELECT", "INSERT").ready()

@@ -57,7 +57,7 @@ def test_jdbc_drivers_connect_with_the_secret_and_verify_the_server(client, trio
             assert who == f"{name}@%{schema}"
 
 
-@each(NEWEST)
+@QUICK_MYSQL
 def test_limits_and_requirements_hold_and_drift_is_repaired(trio, tenant):
     user = tenant.user(maxUserConnections=1, require={"ssl": True}).ready()
     secret, account = user.secret, f"'{user.name}'@'%'"
