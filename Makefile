@@ -9,9 +9,11 @@ export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/$(LOCAL)/bin:$(PATH)
 
 ifdef CLUSTER
 ON_CLUSTER := KUBECONFIG='$(abspath $(CLUSTER))' RELATED_IMAGE_OPERATOR='$(IMAGE)'
-CHOSEN := --ignore=tests/localcluster -m 'cluster and not disruptive and not local and not long'
+CHOSEN := cluster and not long and not local and not disruptive
+SCENARIOS := mysql
 else
-CHOSEN := -m 'cluster and not long'
+CHOSEN := (cluster or server) and not long
+SCENARIOS := mysql recovery upgrade
 ON_CLUSTER := set -a; . $(LOCAL)/env; set +a;
 endif
 
@@ -20,21 +22,39 @@ INSTALL_FLAGS ?= --mariadb-operator-api
 
 step = @printf '\n== %s (%s)\n' '$(1)' "$$(date +%T)"
 
-.PHONY: help run test lint unit scenarios chaos bench generate release down deploy cluster venv
+# Runs the first command in the background and the second in front, and then shows what the first printed.
+beside = @log=$$(mktemp); set -m; ($(1)) </dev/null >"$$log" 2>&1 & other=$$!; set +m; \
+	trap 'kill -- -$$other 2>/dev/null || true; cat "$$log"; rm "$$log"' EXIT; \
+	$(2); wait $$other
+
+# What `make test` leaves to `make test-all`.
+REST := $(CHOSEN) and not smoke and not server
+rest = pytest --durations=15 -m '$(REST) and $(1)'
+
+.PHONY: help run test test-all lint unit scenarios chaos bench generate release down deploy cluster venv
 
 help:
-	@sed -nE 's/^([a-z]+):.*## (.*)/make \1\t\2/p' Makefile | expand -t 17
+	@sed -nE 's/^([a-z-]+):.*## (.*)/make \1\t\2/p' Makefile | expand -t 17
 
 run: deploy ## Start the cluster and the operator, create a database, write and read a row
 	$(call step,Creating a database)
 	@$(ON_CLUSTER) examples/tour.sh
 
-# The tests that need no cluster run beside those that do, which mostly wait.
-test: lint deploy ## Everything that CI checks
+# The tests that only compute run beside those that need a server, which mostly wait.
+test: lint deploy ## Lint, the tests that need no cluster, and on the cluster a write, a failover and a restore
 	$(call step,Tests)
-	@log=$$(mktemp); nice pytest -m 'not cluster and not long' >"$$log" 2>&1 & unit=$$!; \
-	trap 'kill $$unit 2>/dev/null || true; cat "$$log"; rm "$$log"' EXIT; \
-	$(ON_CLUSTER) molecule test --scenario-name mysql; pytest $(CHOSEN); wait $$unit
+	$(call beside,nice pytest -m 'not cluster and not server and not long', \
+	  $(ON_CLUSTER) pytest --durations=15 -m '$(CHOSEN) and (smoke or server)')
+
+# The scenarios and Galera's tests have servers of their own, so they can run beside the others.
+test-all: deploy ## The other tests that CI runs, with the upgrade from the last release
+	$(call step,Scenarios and cluster tests)
+	$(call beside,$(ON_CLUSTER) molecule test $(SCENARIOS:%=--scenario-name=%); $(call rest,not disruptive) tests/e2e/galera, \
+	  $(ON_CLUSTER) $(call rest,not disruptive) --ignore=tests/e2e/galera)
+ifndef CLUSTER
+	$(call step,Tests that replace the operator or stop a node)
+	@$(ON_CLUSTER) $(call rest,disruptive)
+endif
 
 lint: venv ## Linters, types, layers and generated files
 	$(call step,Static checks)
@@ -46,17 +66,17 @@ lint: venv ## Linters, types, layers and generated files
 	find . -name '.?*' -prune -o -name '*.sh' -print0 | xargs -0 shellcheck .ci/run image/*
 	python -m operator_py.packaging --check
 
-unit: venv ## The tests that need no cluster
-	pytest -m 'not cluster'
+unit: venv ## The tests that need neither a cluster nor a server
+	pytest -m 'not cluster and not server'
 
 scenarios: deploy ## The molecule scenarios
 	$(call step,Molecule scenarios)
 	@$(ON_CLUSTER) molecule test --all
 
-chaos: deploy ## All scenarios and the long tests, then random faults under a ledger; ARGS=--help lists the options of those
+chaos: deploy ## The scenarios and tests that CI leaves out, then random faults under a ledger; ARGS=--help lists their options
 	$(if $(CLUSTER),$(error The faults need the local cluster))
 	$(call step,Chaos)
-	$(if $(ARGS),,@$(ON_CLUSTER) molecule test --all; pytest -m long)
+	$(if $(ARGS),,@$(ON_CLUSTER) molecule test --all $(SCENARIOS:%=--exclude=%); pytest -m long)
 	@$(ON_CLUSTER) python -m tests.chaos $(ARGS)
 
 bench: deploy ## Measure the figures in docs/performance.md

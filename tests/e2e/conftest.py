@@ -8,6 +8,7 @@ from operator_py.kube.client import Client
 from operator_py.kube.objects import SERVICE_MONITOR, Key
 from operator_py.packaging.monitoring import PROMETHEUS_RULE
 from tests.e2e import odd
+from tests.e2e.series import NEWEST
 from tests.e2e.server import SERIES, Server, put_secret
 from tests.kube.cluster import CRD, KUBECONFIG, NAMESPACE, installed, scratch_namespace, unique
 
@@ -80,9 +81,9 @@ def lone(fleet, series):
     return start_lone(fleet, series)
 
 
-@pytest.fixture
-def every_lone(fleet):
-    return [start_lone(fleet, series) for series in SERIES]
+@pytest.fixture(params=[NEWEST, pytest.param(SERIES, marks=pytest.mark.long)], ids=["newest", "all"])
+def every_lone(request, fleet):
+    return [start_lone(fleet, series) for series in request.param]
 
 
 def start_lone(fleet, series):

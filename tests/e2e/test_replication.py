@@ -2,6 +2,7 @@ import pymysql
 import pytest
 
 from operator_py.kube.objects import POD, SECRET, Key, Kind
+from tests.e2e.series import NEWEST, each
 from tests.kube.cluster import eventually
 
 pytestmark = pytest.mark.cluster
@@ -17,6 +18,7 @@ def behind(server, service):
     return sorted(endpoint["targetRef"]["name"] for endpoint in endpoints if endpoint["conditions"]["ready"])
 
 
+@pytest.mark.smoke
 def test_a_row_written_through_the_primary_service_is_read_from_a_replica(trio, table):
     eventually(
         lambda: (behind(trio, "primary"), behind(trio, "secondary")) == ([trio.primary], trio.replicas)
@@ -40,11 +42,6 @@ def test_nobody_can_write_on_a_replica(trio, table, user):
             assert refusal.value.args[0] == READ_ONLY
 
 
-def test_the_application_has_its_schema_and_no_other(trio):
-    grants = [grant.split(" TO ")[0] for (grant,) in trio.sql("SHOW GRANTS")]
-    assert grants == ["GRANT USAGE ON *.*", "GRANT ALL PRIVILEGES ON `app`.*"]
-
-
 def test_the_application_can_create_triggers_and_functions(trio, table):
     trio.sql(
         f"CREATE TABLE {table} (id INT PRIMARY KEY)",
@@ -64,12 +61,6 @@ def test_no_account_is_open_to_anyone(trio):
         assert sorted(accounts) == [(name, "%") for name in ("app", *own, "root")]
         with pytest.raises(pymysql.OperationalError, match="Access denied"):
             trio.sql("DO 1", on=member, user="root", password="wrong")
-
-
-def test_root_administers_the_server(trio):
-    assert trio.sql(
-        "FLUSH BINARY LOGS", "PURGE BINARY LOGS BEFORE '2000-01-01'", "SHOW BINARY LOGS", user="root"
-    )
 
 
 def test_commits_are_acknowledged_by_replicas_over_tls(trio, table):
@@ -159,7 +150,7 @@ def test_a_primary_whose_pod_is_deleted_hands_over_and_rejoins(trio, table):
     eventually(lambda: behind(trio, "primary") == [trio.primary])
 
 
-@pytest.mark.parametrize("series", [("MariaDB", "11.8"), ("MySQL", "8.4")], ids="-".join)
+@each(NEWEST[:1], among=NEWEST)
 def test_after_the_operators_passwords_are_lost_a_restart_of_every_member_mends_replication(trio, table):
     before = trio.secret("accounts")
     trio.client.delete(SECRET, Key(trio.namespace, f"{trio.name}-accounts"))

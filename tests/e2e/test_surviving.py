@@ -35,6 +35,7 @@ def test_no_acknowledged_write_is_lost(trio, chosen):
     survive(trio, *chosen)
 
 
+@pytest.mark.smoke
 @pytest.mark.parametrize("series", [("MySQL", "8.4")], ids="-".join)
 def test_a_frozen_primary_is_replaced_and_the_events_tell_the_story(trio):
     old = trio.primary

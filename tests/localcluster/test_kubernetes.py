@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-pytestmark = pytest.mark.cluster
+pytestmark = [pytest.mark.cluster, pytest.mark.local, pytest.mark.long]
 
 STATUS_OF = """
 import http.client, ssl, sys

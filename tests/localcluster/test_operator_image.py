@@ -6,7 +6,7 @@ import pytest
 
 from localcluster.layout import CHECKOUT
 
-pytestmark = pytest.mark.cluster
+pytestmark = [pytest.mark.cluster, pytest.mark.local]
 
 SITE_PACKAGES = "/opt/dba/lib/python3*/site-packages"
 

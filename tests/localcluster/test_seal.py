@@ -9,7 +9,12 @@ import pytest
 from localcluster.host.cgroups import Cgroup
 from localcluster.layout import NODE_NAMES, USUAL, Instance
 
-pytestmark = [pytest.mark.cluster, pytest.mark.usefixtures("local_cluster")]
+pytestmark = [
+    pytest.mark.cluster,
+    pytest.mark.local,
+    pytest.mark.long,
+    pytest.mark.usefixtures("local_cluster"),
+]
 
 NODE_RANGE = ipaddress.ip_network(f"{USUAL.control_address}/24", strict=False)
 CLUSTER_RANGES = [

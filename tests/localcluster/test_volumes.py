@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-pytestmark = pytest.mark.cluster
+pytestmark = [pytest.mark.cluster, pytest.mark.local, pytest.mark.long]
 
 
 @pytest.fixture(scope="module", autouse=True)

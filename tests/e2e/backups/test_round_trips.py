@@ -12,6 +12,7 @@ from tests.kube.cluster import eventually, unique
 pytestmark = pytest.mark.cluster
 
 
+@pytest.mark.smoke
 @each(NEWEST[:1])
 def test_a_verified_dump_of_a_replica_restores_into_a_server_with_other_passwords(vault, spare):
     rows, name = content.create(vault), unique("by-command")

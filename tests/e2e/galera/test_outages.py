@@ -13,7 +13,7 @@ from tests.e2e.galera.members import away, is_whole
 from tests.e2e.runs import back_up, restore
 from tests.kube.cluster import eventually
 
-pytestmark = [pytest.mark.cluster, pytest.mark.long]
+pytestmark = pytest.mark.cluster
 
 
 def ids(server, member=None):
@@ -28,7 +28,7 @@ def lose_volume(server, member):
     server.client.delete(CLAIM, Key(server.namespace, f"data-{member}"))
 
 
-@pytest.mark.parametrize("version", ["10.11", "11.8"])
+@pytest.mark.parametrize("version", [pytest.param("10.11", marks=pytest.mark.long), "11.8"])
 def test_an_older_and_an_empty_member_wait_for_the_most_advanced_however_long(start, version):
     server = start(version=version)
     primary, (older, emptied) = server.primary, server.replicas
@@ -51,6 +51,7 @@ def test_an_older_and_an_empty_member_wait_for_the_most_advanced_however_long(st
     assert (server.primary, ids(server)) == (primary, [1, 2, 3])
 
 
+@pytest.mark.long
 def test_a_forced_member_goes_on_without_reusing_a_gtid_and_the_others_keep_their_binlogs(start):
     server = start(backupPolicy={"schedule": NEVER, "archiveBinlogs": True})
     primary, (older, ahead) = server.primary, server.replicas
@@ -84,6 +85,7 @@ def test_a_forced_member_goes_on_without_reusing_a_gtid_and_the_others_keep_thei
     assert is_whole(server)
 
 
+@pytest.mark.long
 def test_it_outlives_its_record_and_its_resource(start):
     server = start()
     before, primary = server.containers(), server.primary
@@ -100,6 +102,7 @@ def test_it_outlives_its_record_and_its_resource(start):
     assert ids(server) == [1, 2, 3, 4]
 
 
+@pytest.mark.long
 def test_a_lone_member_comes_back_after_a_crash(start):
     server = start(replicas=1)
     server.restarted("db-0", lambda: server.crash("db-0"))
