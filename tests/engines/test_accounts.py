@@ -14,6 +14,7 @@ from tests.local_server import PASSWORD
 pytestmark = pytest.mark.server
 
 CLERK = Account("clerk")
+LOOKALIKE = identifier(odd.DATABASE.replace("%", "xx"))
 
 
 @pytest.fixture
@@ -21,10 +22,12 @@ def session(server):
     with server.session() as opened:
         yield opened
         users.drop(opened, CLERK)
+        schemas = (LOOKALIKE, identifier(odd.DATABASE))
+        opened.run("DROP ROLE IF EXISTS boss", *(f"DROP DATABASE IF EXISTS {each}" for each in schemas))
 
 
-def log_in(server, password, user="clerk", database=None):
-    return server.connect(user, password.encode(), database=database)
+def log_in(server, password):
+    return server.connect("clerk", password.encode(), database=None)
 
 
 def lets_in(server, password):
@@ -49,11 +52,10 @@ def test_root_administers_the_server(server):
 def test_a_wildcard_in_the_schemas_name_reaches_no_other_schema(server, session):
     passwords = dict.fromkeys(ACCOUNTS, (PASSWORD,))
     accounts.apply(server.engine, session, accounts.Accounts(odd.DATABASE, "clerk", passwords, False))
-    lookalike = identifier(odd.DATABASE.replace("%", "xx"))
-    session.run(f"CREATE DATABASE {lookalike}")
+    session.run(f"CREATE DATABASE {LOOKALIKE}")
     assert server.sql("SELECT DATABASE()", user="clerk", database=odd.DATABASE) == [(odd.DATABASE,)]
     with pytest.raises(pymysql.OperationalError, match="Access denied"):
-        server.sql(f"USE {lookalike}", user="clerk", database=None)
+        server.sql(f"USE {LOOKALIKE}", user="clerk", database=None)
 
 
 def test_the_servers_hashes_are_read_so_that_only_another_password_is_set(server, session):
