@@ -21,7 +21,7 @@ _ABSENT_SECONDS = 300.0
 
 def requests(cluster: Snapshot, *, has_primary: bool) -> list[Step]:
     """Each pod's annotation follows the record, unless the primary is lost: any copy may then be the last."""
-    wanted = {name: rebuild.request for name, rebuild in cluster.record.rebuilds.items() if has_primary}
+    wanted = _requests_in_turn(cluster) if has_primary else {}
     term, restore = cluster.record.primary, cluster.record.replacement
     if term and restore and restore.closed and not restore.failure:
         wanted[term.member] = f"{term.volume} {restore.donor}"
@@ -31,6 +31,17 @@ def requests(cluster: Snapshot, *, has_primary: bool) -> list[Step]:
         for request in [wanted.get(member.name, "")]
         if member.pod and member.pod.rebuild_request != request and (cluster.serving or not request)
     ]
+
+
+def _requests_in_turn(cluster: Snapshot) -> dict[str, str]:
+    """The recorded requests, less those that wait for their donor: MySQL sends one copy at a time."""
+    wanted, busy = {}, set[str]()
+    for member in cluster.members:
+        if (rebuild := cluster.record.rebuilds.get(member.name)) and rebuild.donor not in busy:
+            wanted[member.name] = rebuild.request
+            if _is_under_way(cluster, member) and rebuild.volume != TOO_NEW:
+                busy.add(rebuild.donor)
+    return wanted
 
 
 def next_step(cluster: Snapshot, primary: Member, settled: list[Member]) -> Step | None:

@@ -119,6 +119,18 @@ def test_a_replica_gets_no_vote_until_it_has_caught_up():
     assert set(saved(saying(cluster, 2, **at(5))).acknowledgers) == {"db-1", "db-2"}
 
 
+def test_a_donor_is_asked_for_one_copy_at_a_time():
+    rebuild = Rebuild(volume="volume", boot="boot", donor="db-0", keep=False)
+    cluster = with_record(emptied(emptied(healthy(), 1), 2), rebuilds={"db-1": rebuild, "db-2": rebuild})
+
+    def asked_members(cluster):
+        return [step.member for step in steps(cluster) if isinstance(step, RequestRebuild) and step.request]
+
+    assert asked_members(cluster) == ["db-1"]
+    assert asked_members(with_record(cluster, rebuilds={"db-2": rebuild})) == ["db-2"]
+    assert asked_members(silent(cluster, 1, seconds=301)) == ["db-1", "db-2"]
+
+
 def test_a_member_whose_data_may_be_replaced_is_not_elected():
     cluster = with_record(
         saying(healthy(4), 3, **at(12)),
