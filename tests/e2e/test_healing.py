@@ -18,7 +18,10 @@ def test_a_member_that_lost_its_volume_gets_rows_that_no_binlog_holds(trio, tabl
     trio.await_rows(f"SELECT id FROM {table}", [(1,)])
     trio.sql("FLUSH BINARY LOGS", user="root")
     eventually(
-        lambda: len(trio.sql("PURGE BINARY LOGS BEFORE '2037-01-01'", "SHOW BINARY LOGS", user="root")) == 1
+        lambda: (
+            len(trio.sql(AS_ADMIN, "PURGE BINARY LOGS BEFORE '2037-01-01'", "SHOW BINARY LOGS", user="root"))
+            == 1
+        )
     )
     replica = trio.replicas[0]
 

@@ -45,7 +45,11 @@ def test_the_application_has_its_schema_and_no_other(server):
 
 def test_root_administers_the_server(server):
     assert server.sql(
-        "FLUSH BINARY LOGS", "PURGE BINARY LOGS BEFORE '2000-01-01'", "SHOW BINARY LOGS", user="root"
+        "FLUSH BINARY LOGS",
+        "SET ROLE dba_admin",
+        "PURGE BINARY LOGS BEFORE '2000-01-01'",
+        "SHOW BINARY LOGS",
+        user="root",
     )
 
 

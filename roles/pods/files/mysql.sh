@@ -32,8 +32,20 @@ reload_certificates() { sql 30 "ALTER INSTANCE RELOAD TLS"; }
 # The clone plugin sends copies, so nothing has to run beside the server.
 attend() { :; }
 
+# A clone goes on in the server after its client has gone, as when the operator names another donor.
+end_earlier_copy() {
+  local thread
+  while thread=$(sql 3 "SELECT MIN(id) FROM information_schema.processlist
+    WHERE user = 'dba_local' AND info LIKE 'CLONE %'") && [[ $thread != NULL ]]; do
+    sql 3 "KILL $thread" || true
+    pause 0.2
+  done
+  rm -rf "$copy"
+}
+
 copy_from() {
   local password
+  end_earlier_copy
   password=$(<"$accounts/replication-password")
   sql 0 "SET SESSION sql_mode = 'NO_BACKSLASH_ESCAPES';
     SET GLOBAL clone_valid_donor_list = '$1:$DBA_RESERVED_PORT', GLOBAL clone_ssl_ca = '/etc/dba/tls/ca.crt';
