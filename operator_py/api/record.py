@@ -166,6 +166,8 @@ class Record(_Stored):
     rebuilt: dict[str, Rebuilt] = {}
     drift: dict[str, dict[Drift, str]] = {}
     """By replica. Each text says what differs, and completes a sentence about that replica."""
+    converts_tables: bool = False
+    """Whether tables are converted to InnoDB unasked. Only once the server has had no other kind."""
     replacement: Replacement | None = None
     move: Move | None = None
     source: Fingerprint | None = None

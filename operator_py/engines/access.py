@@ -64,6 +64,9 @@ class Access:
         # By address, as DNS lags behind a new pod.
         sock = socket.create_connection((address, port), timeout=_CONNECT_SECONDS)
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        # A long statement, such as ALTER TABLE, would otherwise wait for a lost node until its own deadline.
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 30)
         return sock
 
     def log_in(self, member: str, address: str) -> Session:

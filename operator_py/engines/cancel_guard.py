@@ -18,14 +18,20 @@ from operator_py.engines.session import Session, SqlError
 IS_RUNNING = f"IS_USED_LOCK('{CANCEL_GUARD_LOCK}') IS NOT NULL"
 
 _START_SECONDS = 2.0
+_STATUS = (
+    *("RPL_SEMI_SYNC_MASTER_WAIT_SESSIONS", "RPL_SEMI_SYNC_MASTER_CLIENTS", "RPL_SEMI_SYNC_MASTER_YES_TX"),
+    *("BINLOG_BYTES_WRITTEN", "BYTES_SENT"),
+)
+_COLUMNS = ", ".join(f"SUM(IF(variable_name = '{name}', variable_value, 0))" for name in _STATUS)
 
-# `stalled` counts the tenths of a second for which commits have waited with no acknowledgement. A large
-# transaction takes longer than that to send. While it is being sent, `stalled` is set back, by enough for the
-# replica to write it out.
+# Time is counted in ticks of 0.1 s. `waited` is how long commits have waited with no acknowledgement, and
+# `logged - settled` how many bytes they have. A large transaction takes long to send, so it gets one more
+# tick for each 200 kB beyond the first MB, provided that a replica is connected and the server has sent data
+# in the last 10 s. The first burst does not count, as it may only fill a dead connection's buffer.
 _GUARD = f"""
 BEGIN NOT ATOMIC
-  DECLARE stalled INT DEFAULT 0;
-  DECLARE waiting, acknowledged, logged, sent DOUBLE DEFAULT 0;
+  DECLARE waited, idle, bursts INT DEFAULT 0;
+  DECLARE waiting, replicas, acknowledged, logged, sent DOUBLE DEFAULT 0;
   DECLARE last_acknowledged, last_logged, last_sent, settled DOUBLE DEFAULT -1;
   DECLARE CONTINUE HANDLER FOR SQLEXCEPTION, SQLWARNING BEGIN END;
   SET SESSION max_statement_time = 0, sql_log_off = 1, slow_query_log = 0;
@@ -33,22 +39,19 @@ BEGIN NOT ATOMIC
     LOOP
       DO SLEEP(0.1);
       IF @@rpl_semi_sync_master_enabled THEN
-        SELECT SUM(IF(variable_name = 'RPL_SEMI_SYNC_MASTER_WAIT_SESSIONS', variable_value, 0)),
-          SUM(IF(variable_name = 'RPL_SEMI_SYNC_MASTER_YES_TX', variable_value, 0)),
-          SUM(IF(variable_name = 'BINLOG_BYTES_WRITTEN', variable_value, 0)),
-          SUM(IF(variable_name = 'BYTES_SENT', variable_value, 0))
-        INTO waiting, acknowledged, logged, sent
-        FROM information_schema.global_status WHERE variable_name IN ('BINLOG_BYTES_WRITTEN', 'BYTES_SENT',
-          'RPL_SEMI_SYNC_MASTER_WAIT_SESSIONS', 'RPL_SEMI_SYNC_MASTER_YES_TX');
+        SELECT {_COLUMNS} INTO waiting, replicas, acknowledged, logged, sent
+        FROM information_schema.global_status WHERE variable_name IN {_STATUS};
         IF acknowledged <> last_acknowledged THEN
-          SET stalled = 0, settled = IF(waiting, last_logged, logged);
-        ELSEIF waiting AND logged - settled > 1e6 AND sent - last_sent > 65536 THEN
-          SET stalled = IF(stalled = 0, 1, -100);
+          SET waited = 0, idle = 0, bursts = 0, settled = IF(waiting, last_logged, logged);
+        ELSEIF waiting AND sent - last_sent > 65536 THEN
+          SET waited = waited + 1, idle = 0, bursts = bursts + 1;
         ELSEIF waiting THEN
-          SET stalled = stalled + 1;
+          SET waited = waited + 1, idle = idle + 1;
         END IF;
         SET last_acknowledged = acknowledged, last_logged = logged, last_sent = sent;
-        IF waiting AND stalled >= 5 THEN
+        IF waiting AND waited >= 5 AND NOT (
+          replicas AND bursts > 1 AND idle < 100 AND waited < 5 + (logged - settled - 1e6) / 2e5
+        ) THEN
           FOR victim IN (
             SELECT id FROM information_schema.processlist
             WHERE (state LIKE 'Waiting for semi-sync ACK%' OR command = 'Killed')

@@ -3,13 +3,6 @@
 import re
 from dataclasses import dataclass
 
-_COMMENTS = re.compile(r"/\*M?![0-9]*|/\*.*?\*/|\*/|\A(\s*(--|#)[^\n]*\n)+", re.DOTALL)
-
-
-def without_comments(statement: str) -> str:
-    """For matching the first words of a logged statement. What a versioned comment holds stays."""
-    return _COMMENTS.sub(" ", statement)
-
 
 def identifier(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
@@ -33,8 +26,8 @@ class Account:
     @classmethod
     def of_definer(cls, text: str) -> "Account":
         """From the server's catalog, where a role has no host."""
-        name, _, host = text.rpartition("@")
-        return cls(name, host)
+        name, at, host = text.rpartition("@")
+        return cls(name, host) if at else cls(text, "")
 
     def __str__(self) -> str:
         return f"{literal(self.name)}@{literal(self.host)}"

@@ -7,7 +7,6 @@ event that was changed too shortly before a failover to be noted, it finds the s
 An event that is "disabled on replica" on a primary is *held*: it waits for `dba resume-events`.
 """
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -15,7 +14,9 @@ from enum import StrEnum
 
 from pymysql.charset import charset_by_name
 
-from operator_py.engines.quoting import Account, identifier, literal, without_comments
+from operator_py.engines.dumps.statements import object_kind
+from operator_py.engines.dumps.tokens import Tokens
+from operator_py.engines.quoting import Account, identifier, literal
 from operator_py.engines.session import NO_SUCH_TABLE, Session, SqlError
 
 Statement = tuple[str, str]
@@ -31,16 +32,7 @@ _LIST = f"""SELECT event_schema AS s, event_name AS name, status AS status, defi
     last_altered <= NOW() - INTERVAL {_SETTLING_SECONDS} SECOND AS is_settled,
     event_type = 'ONE TIME' AND NOT IFNULL(execute_at > CONVERT_TZ(NOW(), '+00:00', time_zone), 0) AS is_past
     FROM information_schema.events"""
-_NAME = r"""`(?:[^`]|``)+` | "(?:[^"]|"")+" | [\w$]+"""
-_ACCOUNT = rf"({_NAME} | '(?:[^']|'')*') (\(\) | @ (`` | {_NAME} | '[^']*'))?"
-_STATEMENT = re.compile(
-    rf"""\s*(?P<verb>CREATE|ALTER) (\s+ OR \s+ REPLACE)? \s+ (DEFINER \s*=\s* {_ACCOUNT})? \s* EVENT \b \s*
-    (?P<if_absent>IF \s+ NOT \s+ EXISTS \b \s*)? ((?P<schema>{_NAME}) \s*\.\s*)? (?P<name>{_NAME})
-    (?P<schedule>.*?)
-    (\b RENAME \s+ TO \b \s* ((?P<new_schema>{_NAME}) \s*\.\s*)? (?P<new_name>{_NAME}))? \s*
-    (\b (?P<state>ENABLE | DISABLE (?P<held>\s+ ON \s+ \w+)?))? \s* (\b (COMMENT|DO) \b | ;? \s* \Z)""",
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
-)
+_PAUSE_MARK = "mysql.dba_paused_scheduler"
 
 
 class State(StrEnum):
@@ -138,17 +130,21 @@ def hold(session: Session, events: Iterable[ScheduledEvent], *, disabled: Collec
 def holding_new(session: Session, disabled: Collection[str], *, expects_any: bool) -> Iterator[list[str]]:
     """Holds the events that are created meanwhile, also after a failure, and then adds them to the list.
 
-    A new event runs at once, so the scheduler is paused while any are expected.
+    A new event runs at once, so the scheduler is paused while any are expected. A table marks the pause, so
+    that the next load ends it if this one is killed.
     """
     before, held = {(event.key, event.altered) for event in list_all(session)}, list[str]()
-    if is_paused := expects_any and is_scheduler_on(session):
-        session.run("SET GLOBAL event_scheduler = OFF")
+    if expects_any and is_scheduler_on(session):
+        session.run(
+            f"CREATE TABLE IF NOT EXISTS {_PAUSE_MARK} (id INT PRIMARY KEY) ENGINE = InnoDB",
+            "SET GLOBAL event_scheduler = OFF",
+        )
 
     def finish() -> None:
         new = [event for event in list_all(session) if (event.key, event.altered) not in before]
         held.extend(hold(session, new, disabled=disabled))
-        if is_paused:
-            session.run("SET GLOBAL event_scheduler = ON")
+        if session.rows(f"SHOW TABLES FROM mysql LIKE '{_PAUSE_MARK.partition('.')[2]}'"):
+            session.run("SET GLOBAL event_scheduler = ON", f"DROP TABLE {_PAUSE_MARK}")
 
     try:
         yield held
@@ -180,6 +176,17 @@ def restore_states(session: Session, recent_statements: Callable[[], Iterable[St
         session.run(f"DELETE FROM {_NOTES} WHERE name IN ({', '.join(map(literal, gone))})")
 
 
+def disable_copies(primary: Session, replica: Session) -> None:
+    """Stops the events that are enabled on a replica, as they are in a physical copy of a primary.
+
+    There they would fail, and one that runs once would then drop itself. A logged ALTER turns them off.
+    """
+    copied = {event.key for event in list_all(replica) if event.state is State.ENABLED}
+    for event in list_all(primary) if copied else ():
+        if event.key in copied and event.state is State.ENABLED and not event.is_past:
+            set_state(primary, event, State.ENABLED)
+
+
 def resume(session: Session) -> list[str]:
     """Enables every held event, and returns their names."""
     held = [event for event in list_all(session) if event.state is State.HELD]
@@ -190,30 +197,28 @@ def resume(session: Session) -> list[str]:
 
 def follow(states: dict[str, State], schema: str, text: str) -> str | None:
     """Updates `states` as a logged statement does. Returns the key of the event that it creates or alters."""
-    found = _STATEMENT.match(without_comments(text))
-    if found is None:
+    tokens = Tokens(text.encode(), escapes=True)
+    verb = tokens.take().word
+    if verb not in ("CREATE", "ALTER") or object_kind(tokens)[0] != "EVENT":
         return None
-    key = _key(schema, found["schema"], found["name"])
-    if found["new_name"]:
-        old, key = key, _key(schema, found["new_schema"], found["new_name"])
-        states.pop(key, None)
-        states |= {key: states.pop(old)} if old in states else {}
-    if found["if_absent"] and key in states:
+    if_absent, key = tokens.skip("IF", "NOT", "EXISTS"), _key(tokens, schema)
+    if if_absent and key in states:
         return key
-    if found["state"]:
-        states[key] = State.HELD if found["held"] else State(found["state"].upper())
-    elif found["verb"].upper() == "CREATE":
+    if verb == "CREATE":
         states[key] = State.ENABLED
+    while (word := tokens.take().word) not in ("", "COMMENT", "DO"):
+        if word == "RENAME" and tokens.skip("TO"):
+            state, key = states.pop(key, State.HELD), _key(tokens, schema)
+            states[key] = state
+        elif word in ("ENABLE", "DISABLE"):
+            states[key] = State.HELD if tokens.skip("ON") else State(word)
     return key
 
 
-def _key(default_schema: str, schema: str | None, name: str) -> str:
-    def unquoted(text: str) -> str:
-        return text[1:-1].replace(text[0] * 2, text[0]) if text[0] in '`"' else text
-
-    return (
-        f"{identifier(unquoted(schema) if schema else default_schema)}.{identifier(unquoted(name))}".lower()
-    )
+def _key(tokens: Tokens, default_schema: str) -> str:
+    first = tokens.take().value
+    schema, name = (first, tokens.take().value) if tokens.skip(".") else (default_schema, first)
+    return f"{identifier(schema)}.{identifier(name)}".lower()
 
 
 def _restore(session: Session, event: ScheduledEvent, state: State) -> None:

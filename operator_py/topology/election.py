@@ -88,6 +88,7 @@ def _rank(
     return (
         sum(not member.received.contains(rival.received) for rival in rivals),
         member is not old,
+        member.name in cluster.record.drift,
         cluster.is_leaving(member),
         numbers_of(member.version),  # a replica should not be older than its primary
         not is_drained(member),

@@ -6,6 +6,7 @@ failover waits for no more members than it must.
 """
 
 from operator_py.api.record import Record, Tally, Term
+from operator_py.topology.contents import drift
 from operator_py.topology.snapshot import Member, Snapshot
 
 ACKNOWLEDGERS = 2
@@ -53,6 +54,8 @@ def wanted(cluster: Snapshot, primary: Member) -> list[Member]:
         for member in usable
         if member not in besides and (member.name in recorded or member.received.contains(cluster.floor))
     ]
+    # A failover could not promote the only replica that has the last commit, if that lacks other data.
+    fit = [member for member in fit if not drift.lacks_data(cluster, member)] or fit
     fit.sort(key=lambda member: (cluster.is_leaving(member), member.name not in recorded))
     return fit[:ACKNOWLEDGERS] + besides
 
@@ -96,7 +99,8 @@ def appointing(cluster: Snapshot, member: Member) -> Record:
         members=max(cluster.record.members, member.ordinal + 1),
         promotion=None,
         rebuilds={name: rebuild for name, rebuild in cluster.record.rebuilds.items() if name != member.name},
-        drift=cluster.record.drift_without(member.name),
+        drift=drift.after_promotion(cluster, member),
+        converts_tables=cluster.record.converts_tables or not (old or member.executed),
         deposed=old.name if old and old.name != member.name else None,
         last_promotion=cluster.now,
     )

@@ -61,6 +61,7 @@ def test_a_mistake_is_one_line(typed, status, cause):
 def test_kubectl_can_complete_the_plugin():
     assert dba("re", program="kubectl_complete-dba")[1].split() == [
         "rebuild",
+        "resume-events",
         "restart",
         "restore",
         "report",

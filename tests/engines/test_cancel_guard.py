@@ -37,10 +37,10 @@ def cut_off(primary, replica):
             replica.engine.resume(session, primary.upstream, acknowledge=True)
 
 
-def insert(connection, number):
+def insert(connection, number, *, size=0):
     """Whether the client was told that it had committed."""
     with suppress(pymysql.OperationalError):
-        connection.cursor().execute(f"INSERT INTO t (id) VALUES ({number})")
+        connection.cursor().execute(f"INSERT INTO t VALUES ({number}, REPEAT('x', {size}))")
         return True
     return False
 
@@ -70,7 +70,7 @@ def test_no_cancel_makes_a_waiting_commit_succeed(pair, how, first):
                 with primary.connect() as new:
                     cancel(new, victim, how)
             assert not any(result.result() for result in wait(results, timeout=1).done)
-            assert primary.sql(f"SELECT id FROM t WHERE id >= {first}") == []
+            assert primary.sql(f"SELECT id FROM t WHERE id BETWEEN {first} AND {first + 9}") == []
 
 
 def test_a_stall_costs_one_connection_and_the_other_commits_succeed_after_it(pair):
@@ -89,5 +89,20 @@ def test_a_large_commit_that_takes_long_to_send_is_left_alone(pair):
     primary, replica = pair
     rows = (f"INSERT INTO t VALUES ({-n}, REPEAT('x', 4000000))" for n in range(1, 60))
     primary.sql("BEGIN", *rows, "COMMIT")
-    replica.catch_up(primary)
-    assert replica.sql("SELECT COUNT(*) FROM t WHERE id < 0") == [(59,)]
+    eventually(lambda: replica.sql("SELECT COUNT(*) FROM t WHERE id < 0") == [(59,)])
+
+
+def test_readers_do_not_pass_for_the_sending_of_a_large_commit(pair):
+    primary, replica = pair
+    with primary.connect() as writer, primary.connect() as reader, ThreadPoolExecutor(1) as thread:
+        victim = writer.thread_id()
+        with cut_off(primary, replica):
+            result = thread.submit(insert, writer, 300, size=1_200_000)
+
+            def has_ended_while_reading():
+                reader.cursor().execute("SELECT REPEAT('x', 1000000)")
+                return has_closed_the_oldest(primary, [result])
+
+            eventually(has_ended_while_reading, timeout=10)
+            cancel(reader, victim)
+            assert not any(each.result() for each in wait([result], timeout=0.5).done)

@@ -15,6 +15,7 @@ DBA_RESERVED_PORT=$2; eval "$3"; copy_from "$1" """
 
 def test_a_clone_whose_client_was_killed_does_not_keep_the_next_from_succeeding():
     with LocalServer(*SERIES).started() as donor, LocalServer(*SERIES, ordinal=1).started() as member:
+        donor.sql("CREATE TABLE t (b LONGBLOB)", *["INSERT INTO t VALUES (REPEAT('x', 10000000))"] * 5)
         slow = "SET GLOBAL clone_max_network_bandwidth = {0}, GLOBAL clone_max_data_bandwidth = {0}"
         running = "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'CLONE %'"
 

@@ -4,7 +4,7 @@ import pytest
 
 from operator_py.engines import scheduled_events
 from operator_py.engines.scheduled_events import State
-from operator_py.topology.contents.chores import Chores
+from operator_py.topology.contents.maintenance import Maintenance
 from tests.kube.cluster import eventually
 from tests.local_server import SERIES, replicated
 
@@ -41,6 +41,12 @@ def test_a_logged_statement_gives_the_state_that_it_leaves(text, changes):
     assert states == expected
 
 
+def test_a_statement_that_is_mostly_white_space_is_read_like_any_other():
+    states = {}
+    scheduled_events.follow(states, "s", f"CREATE EVENT e ON SCHEDULE{' ' * 4000}EVERY 1 DAY DISABLE DO DO 1")
+    assert states == {"`s`.`e`": OFF}
+
+
 def states(server):
     with server.session() as session:
         return {event.name: event.state for event in scheduled_events.list_all(session)}
@@ -52,9 +58,9 @@ def restore(server):
         def connect():
             return stack.enter_context(server.session())
 
-        chores = Chores(server.kind, connect(), connect, print)
-        chores.restore_events()
-        return chores.summarize_events()
+        maintenance = Maintenance(server.kind, connect(), connect, print)
+        maintenance.restore_events()
+        return maintenance.summarize_events()
 
 
 @pytest.mark.server
@@ -110,3 +116,15 @@ def test_an_event_that_is_loaded_never_runs_until_it_is_resumed(server):
 
         assert scheduled_events.resume(session) == ["app.purging"]
         eventually(lambda: not server.sql("SELECT id FROM t"))
+
+
+@pytest.mark.server
+def test_the_next_load_ends_a_pause_of_the_scheduler_that_a_killed_one_left(server):
+    with server.session() as session:
+        session.run("SET GLOBAL event_scheduler = ON")
+        killed = scheduled_events.holding_new(session, [], expects_any=True)
+        killed.__enter__()
+        assert not scheduled_events.is_scheduler_on(session)
+        with scheduled_events.holding_new(session, [], expects_any=False):
+            pass
+        assert scheduled_events.is_scheduler_on(session)

@@ -10,11 +10,13 @@ from operator_py.api.names import CONVERT_TABLES_ANNOTATION, REBUILD_MEMBER_ANNO
 from operator_py.api.record import Drift, Rebuild
 from operator_py.engines.history import History
 from operator_py.engines.storage_engines import AUTOMATIC_BYTES, Table
+from operator_py.topology import roster
 from operator_py.topology.contents import conversion, report
 from operator_py.topology.contents.model import Contents, EventSummary, RowCounts, TableDifference
 from operator_py.topology.decide import decide
+from operator_py.topology.election import elect
 from operator_py.topology.placement import fault_of_replica
-from operator_py.topology.steps import Dismiss, PurgeShared, StartCancelGuard
+from operator_py.topology.steps import Dismiss, PurgeShared, Restart, StartCancelGuard
 from tests.topology import snapshots
 from tests.topology.snapshots import (
     at,
@@ -33,7 +35,8 @@ FOREIGN = History.parse("7-7-5")
 
 def healthy():
     """With a start of its own for each replica."""
-    return saying(saying(snapshots.healthy(), 1, boot="one"), 2, boot="two")
+    cluster = with_record(snapshots.healthy(), converts_tables=True)
+    return saying(saying(cluster, 1, boot="one"), 2, boot="two")
 
 
 def holding(table=LEGACY, rows=(3, 3, 3), *, size=1, cluster=None, **more):
@@ -43,6 +46,15 @@ def holding(table=LEGACY, rows=(3, 3, 3), *, size=1, cluster=None, **more):
     uncopyable = {member.name: (table,) for member in cluster.members}
     contents = Contents("boot", {table: size}, uncopyable=uncopyable, row_counts=counts)
     return replace(cluster, contents=replace(contents, **more))
+
+
+def with_votes(cluster):
+    """Once the replicas that are to acknowledge do, and no others."""
+    for member in cluster.members[1:]:
+        cluster = saying(
+            cluster, member.ordinal, acknowledges=member in roster.wanted(cluster, cluster.primary)
+        )
+    return with_record(cluster, acknowledgers=roster.due(cluster, cluster.primary))
 
 
 def converted(cluster):
@@ -76,6 +88,7 @@ def test_a_small_table_with_the_same_rows_everywhere_is_converted_and_nothing_el
         (holding(size=AUTOMATIC_BYTES + 1), "run `dba convert-tables` when writes to it can wait"),
         (holding(merge_tables=(Table("app", "all", "MRG_MYISAM"),)), "The MERGE table app.all"),
         (holding(failures={LEGACY: "Row size too large"}), "Row size too large; change the table"),
+        (with_record(holding(), converts_tables=False), "check that it commits"),
         (silent(holding(), 2), "db-2 does not answer, and may have other rows"),
         (recorded(holding(rows=(0, 3, 0))), "db-1 has 3 rows in app.legacy, where the primary has 0"),
         (
@@ -96,7 +109,7 @@ def test_a_table_that_is_not_converted_unasked_is_named_with_the_way_out(cluster
 def test_a_large_table_is_converted_on_request_and_the_answered_request_is_removed():
     cluster = replace(holding(size=AUTOMATIC_BYTES + 1), convert_tables="true")
     assert due(cluster) == [LEGACY]
-    answered = replace(cluster, contents=Contents(answered=frozenset({CONVERT_TABLES_ANNOTATION})))
+    answered = replace(cluster, contents=Contents("boot", answered=frozenset({CONVERT_TABLES_ANNOTATION})))
     assert steps(answered) == [Dismiss(CONVERT_TABLES_ANNOTATION)]
 
 
@@ -114,7 +127,9 @@ def test_no_member_is_copied_from_a_primary_that_could_not_give_every_row():
 
 
 def test_a_replica_that_has_not_applied_the_conversion_gives_no_copy():
-    cluster = with_record(converted(healthy()), drift={"db-2": {Drift.MISSING_ROWS: "lacks rows"}})
+    cluster = with_votes(
+        with_record(converted(healthy()), drift={"db-2": {Drift.MISSING_ROWS: "lacks rows"}})
+    )
     lagging = replace(cluster, contents=Contents("boot", uncopyable={"db-1": (LEGACY,)}))
     assert [steps(each)[0].then.record.rebuilds["db-2"].donor for each in (cluster, lagging)] == [
         "db-1",
@@ -134,13 +149,13 @@ def test_a_conversion_hides_no_difference_and_no_rows_are_discarded_unasked(tabl
 
     cluster = recorded(before)
     assert cluster.record.drift.keys() == differing
-    assert rebuilt(cluster) == []
+    assert rebuilt(with_votes(cluster)) == []
     is_safe = table is VOLATILE or all(n in (0, rows[0]) for n in rows[1:])
     assert bool(due(cluster)) == (is_safe or request == "force")
     if due(cluster):
         after = recorded(converted(cluster))
         assert after.record.drift.keys() == differing
-        assert rebuilt(after) == sorted(differing)[:1]
+        assert rebuilt(with_votes(after)) == sorted(differing)[:1]
 
 
 def test_a_replica_that_has_restarted_serves_no_reads_before_its_memory_tables_are_counted():
@@ -162,6 +177,52 @@ def test_a_primary_whose_replicas_all_need_a_copy_converts_although_it_cannot_co
     for ordinal in (1, 2):
         stuck = saying(stuck, ordinal, **at(11), source=None)
     assert due(stuck) == [VOLATILE]
+
+
+def test_a_primary_is_restarted_where_a_waiting_commit_keeps_the_conversion_from_its_lock():
+    stuck = saying(replace(holding(VOLATILE, row_counts={}), stalled_for=20), 0, acknowledgers=0, waiters=1)
+    for ordinal in (1, 2):
+        stuck = saying(stuck, ordinal, **at(11), source=None)
+    assert [step.member for step in steps(stuck) if isinstance(step, Restart)] == ["db-0"]
+    assert not any(isinstance(step, Restart) for step in steps(with_record(stuck, converts_tables=False)))
+
+
+def test_tables_are_converted_unasked_once_a_server_has_had_none_but_innodb():
+    earlier = with_record(holding(), converts_tables=False)
+    assert (due(earlier), due(replace(earlier, convert_tables="true"))) == ([], [LEGACY])
+    assert saved(converted(earlier)).converts_tables
+
+
+@given(rows=st.tuples(*[st.integers(0, 3)] * 3))
+def test_a_failover_takes_a_replica_with_the_primarys_rows_and_never_one_with_fewer(rows):
+    cluster = without_primary(recorded(holding(rows=rows)))
+    winner = elect(cluster, cluster.primary)
+    if max(rows[1:]) < rows[0]:
+        assert "rows in app.legacy" in winner.cause
+    else:
+        assert rows[winner.ordinal] == rows[0] if rows[0] in rows[1:] else rows[winner.ordinal] > rows[0]
+
+
+def test_a_replica_that_lacks_data_leaves_the_acknowledging_to_one_that_does_not():
+    def wanted(rows):
+        cluster = recorded(holding(rows=rows))
+        return [member.name for member in roster.wanted(cluster, cluster.primary)]
+
+    assert (wanted((3, 0, 3)), wanted((3, 0, 0))) == (["db-2"], ["db-1", "db-2"])
+
+
+@pytest.mark.parametrize(
+    ("lacked", "held"), [(Drift.MISSING_ROWS, Drift.OTHER_ROWS), (Drift.MISSING_TABLES, Drift.EXTRA_TABLES)]
+)
+def test_what_a_forced_primary_lacked_is_kept_on_the_others(lacked, held):
+    cluster = with_record(converted(healthy()), drift={"db-1": {lacked: "lacks it"}})
+    drift = roster.appointing(cluster, cluster.members[1]).drift
+    assert {name: list(kinds) for name, kinds in drift.items()} == {"db-0": [held], "db-2": [held]}
+
+
+def test_rows_are_counted_anew_after_a_switchover_to_the_replica_that_has_them():
+    cluster = recorded(holding(rows=(0, 3, 3)))
+    assert roster.appointing(cluster, cluster.members[1]).drift == {}
 
 
 def test_only_its_owner_moves_the_primary_to_a_replica_with_other_rows():

@@ -173,7 +173,8 @@ def _deliver(destination: Destination, stage: Stage, disabled: list[str], *, rep
 def _make_ready(destination: Destination, session: Session, disabled: list[str]) -> list[str]:
     """Prepares staged data for being copied by the members. Returns the scheduled events that it holds."""
     for table in tables.non_transactional(session, ENGINES[destination.task.server.kind].uncopied_engines):
-        tables.convert(session, table)
+        if tables.count_rows(session, table):
+            tables.convert(session, table)
     if not time_zones.are_loaded(session):
         time_zones.load(session)
     return scheduled_events.hold(session, scheduled_events.list_all(session), disabled=disabled)

@@ -75,7 +75,7 @@ def _targets(tokens: Tokens) -> tuple[Target, ...]:
 
 
 def _definition(verb: str, tokens: Tokens) -> Statement:
-    kind, definer = _object_kind(tokens)
+    kind, definer = object_kind(tokens)
     tokens.skip("BODY" if kind == "PACKAGE" else "IF", "IF", "NOT", "EXISTS")
     if kind in ("USER", "ROLE", "SERVER"):
         return _server(EXTENSIONS if kind == "SERVER" else ACCOUNTS)
@@ -92,8 +92,8 @@ def _definition(verb: str, tokens: Tokens) -> Statement:
     return Statement(created.get(kind, Action.OTHER), (target,), definer=definer)
 
 
-def _object_kind(tokens: Tokens) -> tuple[str, Account | None]:
-    """With the definer that is named before it."""
+def object_kind(tokens: Tokens) -> tuple[str, Account | None]:
+    """Reads on to the kind of object that is defined. Returns it with the definer."""
     definer, before = None, ""
     for token in tokens:
         if token.word == "=":  # a definer may be called `user` or `event`

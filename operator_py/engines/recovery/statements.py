@@ -2,8 +2,7 @@
 
 import re
 
-from operator_py.engines.quoting import without_comments
-
+_COMMENTS = re.compile(r"/\*M?![0-9]*|/\*.*?\*/|\*/|\A(\s*(--|#)[^\n]*\n)+", re.DOTALL)
 _ABOUT_ACCOUNTS = re.compile(
     r"""\s*(GRANT | REVOKE | SET \s+ (PASSWORD | DEFAULT \s+ ROLE)
     | (CREATE (\s+ OR \s+ REPLACE)? | ALTER | DROP | RENAME) \s+ (USER | ROLE))\b""",
@@ -12,4 +11,4 @@ _ABOUT_ACCOUNTS = re.compile(
 
 
 def is_about_accounts(text: str) -> bool:
-    return bool(_ABOUT_ACCOUNTS.match(without_comments(text)))
+    return bool(_ABOUT_ACCOUNTS.match(_COMMENTS.sub(" ", text)))

@@ -47,7 +47,7 @@ class Comparison:
         return replace(
             self._verified(last, own),
             tables=sizes,
-            was_ddl_running=was_ddl_running,
+            is_complete=not was_ddl_running,
             merge_tables=tuple(table for table in own if table.engine == MERGE),
             uncopyable={**last.uncopyable}
             | {name: tuple(t for t in found if t.engine in uncopied) for name, found in catalogs.items()},
@@ -92,7 +92,12 @@ class Comparison:
         names, mismatched = set(map(str, present)), dict(contents.mismatched)
         left = [table for table in contents.unverified if str(table) in names]
         replicas = [each for each in self._replicas if self._can_catch_up(each)]
-        for table in left[:]:
+        awaited = [
+            each
+            for each in self.cluster.others(self.primary)
+            if each.has_volume and each not in replicas and each.name not in self.cluster.record.drift
+        ]
+        for table in [] if awaited else left[:]:
             with suppress(SqlError), tables.without_writes(self._own, table):
                 if all(self._catches_up(each, self._executed()) for each in replicas):
                     own = tables.checksum(self._own, table)

@@ -36,15 +36,15 @@ def may_write(cluster: Snapshot, primary: Member) -> bool:
     can_commit = not seen.awaits_acknowledgement or (
         seen.acknowledgers and cluster.stalled_for < _STALL_SECONDS
     )
-    return bool(can_commit) and _is_undisturbed(cluster, primary)
+    return bool(can_commit) and _is_in_normal_service(cluster, primary)
 
 
-def is_deserted(cluster: Snapshot, primary: Member) -> bool:
+def all_replicas_need_copies(cluster: Snapshot, primary: Member) -> bool:
     """Whether commits wait for replicas that all need a copy. The copies wait for the conversion."""
     seen, replicas = primary.seen, cluster.others(primary)
     is_stuck = seen is not None and seen.awaits_acknowledgement and not seen.acknowledgers
     all_need_copies = all(each.seen and roster.why_copy(cluster, each, primary) for each in replicas)
-    return is_stuck and all_need_copies and _is_undisturbed(cluster, primary)
+    return is_stuck and all_need_copies and _is_in_normal_service(cluster, primary)
 
 
 def due(cluster: Snapshot, primary: Member) -> list[Table]:
@@ -58,8 +58,11 @@ def drift_to_record(cluster: Snapshot, primary: Member) -> dict[str, dict[Drift,
     found = cluster.record.drift | {m.name: drift.found(cluster, m, primary) for m in cluster.others(primary)}
     if _unobstructed(cluster, primary):
         absent = [member.name for member in cluster.others(primary) if member.has_volume and not member.seen]
+        # A member that left before the operator looked after such tables may have their only rows.
+        is_safe = cluster.record.converts_tables or cluster.convert_tables == FORCED
+        kinds = [Drift.MISSING_ROWS] if is_safe else [Drift.MISSING_ROWS, Drift.OTHER_ROWS]
         for name in (*absent, *cluster.departed):
-            found[name] = {Drift.MISSING_ROWS: _UNCOMPARED} | found.get(name, {})
+            found[name] = dict.fromkeys(kinds, _UNCOMPARED) | found.get(name, {})
     return {name: kinds for name, kinds in found.items() if kinds}
 
 
@@ -71,16 +74,17 @@ def obstacle(cluster: Snapshot, primary: Member, contents: Contents, table: Tabl
         return Obstacle(f"The MERGE table {merge} may need {table} to be MyISAM; replace it with a view.")
     if cluster.is_migrating:
         return Obstacle(f"{table} is converted after the cut-over.")
-    return (
-        next(
-            filter(
-                None, (_of_replica(cluster, primary, contents, table, m) for m in cluster.others(primary))
-            ),
-            None,
-        )
-        or _of_size(cluster, primary, table, contents.tables[table])
-        or _of_primary(cluster, primary, contents)
-    )
+    found = [
+        *(_of_replica(cluster, contents, table, replica) for replica in cluster.others(primary)),
+        _lack_of_request(cluster, primary, table, contents.tables[table]),
+        _of_primary(cluster, primary, contents),
+    ]
+    return min(filter(None, found), key=lambda each: each.is_brief, default=None)
+
+
+def may_convert_soon(cluster: Snapshot, primary: Member, contents: Contents) -> bool:
+    obstacles = (obstacle(cluster, primary, contents, table) for table in contents.tables)
+    return any(each is None or each.is_brief for each in obstacles)
 
 
 def has_data(member: Member) -> bool:
@@ -92,9 +96,7 @@ def _unobstructed(cluster: Snapshot, primary: Member) -> list[Table]:
     return [t for t in contents.tables if not obstacle(cluster, primary, contents, t)] if contents else []
 
 
-def _of_replica(
-    cluster: Snapshot, primary: Member, contents: Contents, table: Table, replica: Member
-) -> Obstacle | None:
+def _of_replica(cluster: Snapshot, contents: Contents, table: Table, replica: Member) -> Obstacle | None:
     name, force = replica.name, "`dba convert-tables --force`"
     if name in cluster.record.rebuilds:
         return Obstacle(f"{table} is converted when {name} has been rebuilt.")
@@ -113,9 +115,14 @@ def _of_replica(
     return None
 
 
-def _of_size(cluster: Snapshot, primary: Member, table: Table, size: int) -> Obstacle | None:
+def _lack_of_request(cluster: Snapshot, primary: Member, table: Table, size: int) -> Obstacle | None:
     if cluster.convert_tables is not None:
         return None
+    if not cluster.record.converts_tables:
+        return Obstacle(
+            f"An application may write to {table} without COMMIT, which InnoDB would roll back; "
+            "check that it commits, and run `dba convert-tables`."
+        )
     if size > AUTOMATIC_BYTES:
         return Obstacle(
             f"{table} has {round_bytes(size)}B; run `dba convert-tables` when writes to it can wait."
@@ -127,14 +134,14 @@ def _of_size(cluster: Snapshot, primary: Member, table: Table, size: int) -> Obs
 
 def _of_primary(cluster: Snapshot, primary: Member, contents: Contents) -> Obstacle | None:
     is_current = primary.seen is not None and contents.primary_boot == primary.seen.boot
-    if is_current and (may_write(cluster, primary) or is_deserted(cluster, primary)):
+    if is_current and (may_write(cluster, primary) or all_replicas_need_copies(cluster, primary)):
         return None
     return Obstacle(
         "The conversion waits until the primary takes writes, and no restore runs.", is_brief=True
     )
 
 
-def _is_undisturbed(cluster: Snapshot, primary: Member) -> bool:
+def _is_in_normal_service(cluster: Snapshot, primary: Member) -> bool:
     record = cluster.record
     is_moving = record.promotion or record.replacement or record.sleep or primary.is_stopping
     is_loading = (

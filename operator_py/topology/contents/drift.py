@@ -13,7 +13,7 @@ _HOLDING = {Drift.OTHER_ROWS, Drift.EXTRA_TABLES}
 
 def fault(cluster: Snapshot, member: Member) -> str:
     """Empty, or completes a sentence about the member."""
-    return ", and ".join(_recorded(cluster, member).values())
+    return ", and ".join(dict.fromkeys(_recorded(cluster, member).values()))
 
 
 def lacks_data(cluster: Snapshot, member: Member) -> bool:
@@ -32,6 +32,21 @@ def may_hold_the_only_copy(cluster: Snapshot, member: Member, primary: Member) -
     own = member.executed - primary.received
     is_unlogged = member.seen is not None and own - member.seen.purged != own
     return is_unlogged or not _HOLDING.isdisjoint(_recorded(cluster, member))
+
+
+def after_promotion(cluster: Snapshot, winner: Member) -> dict[str, dict[Drift, str]]:
+    """Drift is relative to the primary, so what the winner lacked, the others now hold beyond it."""
+    own, drift = _recorded(cluster, winner), cluster.record.drift_without(winner.name)
+    is_counted_anew = Drift.OTHER_ROWS in own and cluster.contents and cluster.contents.tables
+    for other in cluster.others(winner) if own else ():
+        kinds = drift[other.name] = dict(drift.get(other.name, {}))
+        if is_counted_anew and (text := kinds.get(Drift.OTHER_ROWS)):
+            kinds = drift[other.name] = {kind: each for kind, each in kinds.items() if each != text}
+        elif Drift.MISSING_ROWS in own and Drift.MISSING_ROWS not in kinds:
+            kinds[Drift.OTHER_ROWS] = f"has rows that {winner.name} lacked when it was promoted"
+        if Drift.MISSING_TABLES in own and Drift.MISSING_TABLES not in kinds:
+            kinds[Drift.EXTRA_TABLES] = f"has tables that {winner.name} lacked when it was promoted"
+    return {name: kinds for name, kinds in drift.items() if kinds}
 
 
 def uncopyable(cluster: Snapshot, donor: Member) -> tuple[Table, ...]:
@@ -71,19 +86,21 @@ def found(cluster: Snapshot, replica: Member, primary: Member) -> dict[Drift, st
 def _of_rows(contents: Contents, boot: str, uncopied: tuple[Table, ...]) -> dict[Drift, str]:
     drift: dict[Drift, str] = {}
     for table in contents.tables:
-        counts = contents.row_counts.get((table, boot))
-        if counts and (kind := _kind(table, counts, is_copied=table not in uncopied)):
+        counts = contents.row_counts.get((table, boot), RowCounts(0, 0))
+        for kind in _kinds(table, counts, is_copied=table not in uncopied):
             drift.setdefault(
                 kind, f"has {counts.replica} rows in {table}, where the primary has {counts.primary}"
             )
     return drift
 
 
-def _kind(table: Table, counts: RowCounts, *, is_copied: bool) -> Drift | None:
-    """An empty table is what a clone or a restart leaves. Any other may be the right one."""
+def _kinds(table: Table, counts: RowCounts, *, is_copied: bool) -> list[Drift]:
+    """An empty table is what a clone or a restart leaves. Any other may hold the only copy of a row."""
     if counts.primary == counts.replica or (is_copied and not counts.is_same_moment):
-        return None
-    return Drift.MISSING_ROWS if table.engine == MEMORY or not counts.replica else Drift.OTHER_ROWS
+        return []
+    if table.engine == MEMORY or not counts.replica:
+        return [Drift.MISSING_ROWS]
+    return [Drift.OTHER_ROWS, Drift.MISSING_ROWS] if counts.replica < counts.primary else [Drift.OTHER_ROWS]
 
 
 def _recorded(cluster: Snapshot, member: Member) -> dict[Drift, str]:

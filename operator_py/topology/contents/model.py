@@ -36,8 +36,8 @@ class Contents:
     """The start of the primary that the comparisons were made with."""
     tables: Mapping[Table, int] = field(default_factory=dict)
     """The primary's tables without transactions, and their sizes in bytes."""
-    was_ddl_running: bool = False
-    """So a table may have been missed."""
+    is_complete: bool = True
+    """False if a table may have been missed, as while DDL was running."""
     merge_tables: tuple[Table, ...] = ()
     uncopyable: Mapping[str, tuple[Table, ...]] = field(default_factory=dict)
     """By member: its tables whose rows a physical copy of it would lack."""
@@ -53,5 +53,7 @@ class Contents:
     """Why the server did not convert a table."""
     events: EventSummary | None = None
     """None unless the primary takes writes."""
+    visited_boots: frozenset[str] = frozenset()
+    """The starts of replicas that have been searched for enabled events."""
     answered: frozenset[str] = frozenset()
     """The annotations whose requests have been carried out or refused."""

@@ -2,21 +2,21 @@
 
 import logging
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from operator_py.api.names import CONVERT_TABLES_ANNOTATION, RESUME_EVENTS_ANNOTATION
-from operator_py.engines import galera
+from operator_py.engines import galera, member, scheduled_events
 from operator_py.engines.access import Access
 from operator_py.engines.session import Session
 from operator_py.kube.events import Recorder
 from operator_py.kube.objects import Key, Object
 from operator_py.topology.contents import conversion, report
-from operator_py.topology.contents.chores import Chores
 from operator_py.topology.contents.compare import Comparison
+from operator_py.topology.contents.maintenance import Maintenance
 from operator_py.topology.contents.model import Contents, TableDifference
 from operator_py.topology.link import FAILURES
 from operator_py.topology.sessions import log_in
@@ -39,8 +39,8 @@ class ContentsWorker:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="contents")
         self._work: Future[Contents | None] | None = None
         self._contents: Contents | None = None
-        self._has_failed = False
-        self._subject: object = None
+        self._primary_boot = ""
+        self._triggers: object = None
         self._ddl_count = 0
         self._request: str | None = None
         self._started = self._ended = 0.0
@@ -50,39 +50,44 @@ class ContentsWorker:
         """`requests` are the server's annotations. An answer is forgotten once its request is gone."""
         if self._work and self._work.done():
             work, self._work, self._ended = self._work, None, time.monotonic()
-            self._has_failed = (found := work.result()) is None
-            self._contents = found or self._contents
+            self._contents = work.result()
         if self._contents and self._contents.answered:
             self._contents = replace(self._contents, answered=self._contents.answered & set(requests))
         return self._contents
 
     def start_if_due(self, resource: Object, cluster: Snapshot, access: Access) -> None:
         primary, now = cluster.serving, time.monotonic()
-        if self._work or primary is None or primary.seen is None or cluster.is_hands_off:
+        if primary is None or primary.seen is None or cluster.is_hands_off:
             return
-        subject, rested = _subject(cluster, primary), now - self._ended
+        if self._work and primary.seen.boot != self._primary_boot:  # that visit may hang with its primary
+            self.close()
+            self._thread, self._work = ThreadPoolExecutor(1, thread_name_prefix="contents"), None
+        if self._work:
+            return
+        triggers, rested = _triggers(cluster, primary), now - self._ended
         rest = min(max(_REST_PER_SECOND * (self._ended - self._started), 0.5), _LONGEST_REST_SECONDS)
-        if subject != self._subject or (primary.seen.ddl_count != self._ddl_count and rested > rest):
+        if triggers != self._triggers or (primary.seen.ddl_count != self._ddl_count and rested > rest):
             self._retry = _FIRST_RETRY_SECONDS
-        elif (self._has_failed or _is_unfinished(cluster, primary)) and rested > self._retry:
+        elif _is_unfinished(cluster, primary) and rested > self._retry:
             self._retry = min(2 * self._retry, _LONGEST_RETRY_SECONDS)
         elif rested < _IDLE_SECONDS:
             return
-        self._subject, self._ddl_count, self._started = subject, primary.seen.ddl_count, now
+        self._triggers, self._ddl_count, self._started = triggers, primary.seen.ddl_count, now
         if cluster.contents and cluster.convert_tables != self._request:  # so that what failed is tried again
             cluster = replace(cluster, contents=replace(cluster.contents, failures={}))
-        self._request = cluster.convert_tables
+        self._request, self._primary_boot = cluster.convert_tables, primary.seen.boot
         self._work = self._thread.submit(_Visit(self._recorder, resource, cluster, primary, access).run)
 
     def close(self) -> None:
         self._thread.shutdown(wait=False)
 
 
-def _subject(cluster: Snapshot, primary: Member) -> object:
+def _triggers(cluster: Snapshot, primary: Member) -> object:
     """A change in any of this starts a visit at once."""
     return (
         primary.name,
-        [member.seen.boot for member in cluster.members if member.seen],
+        [each.seen.boot for each in cluster.members if each.seen],
+        cluster.record.converts_tables,
         conversion.may_write(cluster, primary),
         conversion.due(cluster, primary),
         (cluster.convert_tables, cluster.resume_events),
@@ -91,7 +96,11 @@ def _subject(cluster: Snapshot, primary: Member) -> object:
 
 def _is_unfinished(cluster: Snapshot, primary: Member) -> bool:
     contents = cluster.contents
-    if contents is None or contents.was_ddl_running or _may_convert_soon(cluster, primary, contents):
+    if (
+        contents is None
+        or not contents.is_complete
+        or conversion.may_convert_soon(cluster, primary, contents)
+    ):
         return True
     replicas = [(each.name, each.seen.boot) for each in cluster.others(primary) if each.seen and each.source]
     return (
@@ -104,11 +113,6 @@ def _is_unfinished(cluster: Snapshot, primary: Member) -> bool:
     )
 
 
-def _may_convert_soon(cluster: Snapshot, primary: Member, contents: Contents) -> bool:
-    obstacles = (conversion.obstacle(cluster, primary, contents, table) for table in contents.tables)
-    return any(each is None or each.is_brief for each in obstacles)
-
-
 @dataclass(frozen=True)
 class _Visit:
     recorder: Recorder
@@ -118,45 +122,64 @@ class _Visit:
     access: Access
 
     def run(self) -> Contents | None:
-        """None if the primary could not be looked at."""
+        """Where it fails, what was known stays, and the next visit comes soon."""
+        known = self.cluster.contents
         with self._logged("look at its tables"), ExitStack() as stack:
             own = stack.enter_context(closing(self._connect(self.primary)))
-            contents = self._do_chores(own, self.cluster.contents or Contents())
-            sessions = {self.primary.name: own}
-            for replica in self.cluster.others(self.primary):
-                if replica.seen and replica.name not in self.cluster.record.rebuilds:
-                    with suppress(*FAILURES):
-                        sessions[replica.name] = session = stack.enter_context(
-                            closing(self._connect(replica))
-                        )
-                        # MariaDB logs a TRUNCATE when a MEMORY table is first opened after a restart.
-                        session.run("SET SESSION sql_log_bin = 0")
-            if self.cluster.settings.galera:
-                for session in reversed(sessions.values()):  # the primary last
-                    with suppress(*FAILURES):
-                        galera.allow_myisam(session)
+            contents = self._maintain(own, known or Contents())
+            known = known and contents
+            sessions = {self.primary.name: own} | self._connect_to_replicas(stack)
+            contents = self._maintain_replicas(sessions, contents)
             comparison = Comparison(self.access.names.kind, self.cluster, self.primary, sessions)
             return self._answer_conversion(comparison.run(contents))
-        return None
+        return known and replace(known, is_complete=False)
 
-    def _do_chores(self, session: Session, contents: Contents) -> Contents:
+    def _connect_to_replicas(self, stack: ExitStack) -> dict[str, Session]:
+        sessions = {}
+        for replica in self.cluster.others(self.primary):
+            if replica.seen and replica.name not in self.cluster.record.rebuilds:
+                with suppress(*FAILURES):
+                    session = stack.enter_context(closing(self._connect(replica)))
+                    # MariaDB logs a TRUNCATE when a MEMORY table is first opened after a restart.
+                    session.run("SET SESSION sql_log_bin = 0")
+                    sessions[replica.name] = session
+        return sessions
+
+    def _maintain_replicas(self, sessions: Mapping[str, Session], contents: Contents) -> Contents:
+        cluster, own = self.cluster, sessions[self.primary.name]
+        if cluster.settings.galera and cluster.record.converts_tables:
+            for session in reversed(list(sessions.values())):  # the primary last
+                with suppress(*FAILURES):
+                    galera.allow_myisam(session)
+        if not conversion.may_write(cluster, self.primary):
+            return contents
+        boots = {m.name: m.seen.boot for m in cluster.others(self.primary) if m.seen and m.name in sessions}
+        for name, boot in boots.items():
+            if boot not in contents.visited_boots and member.is_writable(own):
+                with self._logged(f"disable the scheduled events of {name}"):
+                    scheduled_events.disable_copies(own, sessions[name])
+        return replace(contents, visited_boots=frozenset(boots.values()))
+
+    def _maintain(self, session: Session, contents: Contents) -> Contents:
         """One that fails holds up no other."""
         cluster, primary = self.cluster, self.primary
-        chores = Chores(self.access.names.kind, session, partial(self._connect, primary), self._tell)
+        maintenance = Maintenance(
+            self.access.names.kind, session, partial(self._connect, primary), self._tell
+        )
         if may_write := conversion.may_write(cluster, primary):
             with self._logged("restore its scheduled events"):
                 if cluster.resume_events is not None and RESUME_EVENTS_ANNOTATION not in contents.answered:
-                    chores.resume_events()
+                    maintenance.resume_events()
                     contents = replace(contents, answered=contents.answered | {RESUME_EVENTS_ANNOTATION})
-                chores.restore_events()
-            contents = replace(contents, events=chores.summarize_events())
+                maintenance.restore_events()
+            contents = replace(contents, events=maintenance.summarize_events())
             with self._logged("load the time zones"):
-                chores.load_time_zones()
+                maintenance.load_time_zones()
             with self._logged("set root's privileges"):
-                chores.confine_root()
+                maintenance.confine_root()
         if due := conversion.due(cluster, primary):
             with self._logged("convert its tables"):
-                converted, failures = chores.convert(due, is_logged=may_write)
+                converted, failures = maintenance.convert(due, is_logged=may_write)
                 unverified = (*contents.unverified, *converted) if cluster.settings.galera else ()
                 contents = replace(contents, failures={**contents.failures} | failures, unverified=unverified)
         return contents
@@ -164,7 +187,7 @@ class _Visit:
     def _answer_conversion(self, contents: Contents) -> Contents:
         cluster, primary = replace(self.cluster, contents=contents), self.primary
         is_asked = cluster.convert_tables is not None and CONVERT_TABLES_ANNOTATION not in contents.answered
-        if not is_asked or _may_convert_soon(cluster, primary, contents):
+        if not is_asked or conversion.may_convert_soon(cluster, primary, contents):
             return contents
         if refusal := report.obstacles(cluster, primary, contents):
             self._tell(News("ConvertTablesRefused", refusal, warning=True))
@@ -172,8 +195,8 @@ class _Visit:
             self._tell(News("ConvertTablesCompleted", "No table is left to convert."))
         return replace(contents, answered=contents.answered | {CONVERT_TABLES_ANNOTATION})
 
-    def _connect(self, member: Member) -> Session:
-        return log_in((member.name, (member.pod and member.pod.address) or ""), self.access)
+    def _connect(self, to: Member) -> Session:
+        return log_in((to.name, (to.pod and to.pod.address) or ""), self.access)
 
     def _tell(self, news: News) -> None:
         log.info("%s: %s", Key.of(self.resource), news.message)

@@ -39,16 +39,14 @@ def replace(cluster: Snapshot, old: Member) -> Decision:
         return do(
             CatchUp(old.name, Save(roster.appointing(cluster, old), news)), waiting=f"Opening {old.name}."
         )
-    if (
-        not (whole := [m for m in fit if not drift.lacks_data(cluster, m) or m.name == cluster.force_primary])
-        and fit
-    ):
+    whole = [m for m in fit if not drift.lacks_data(cluster, m) or m.name == cluster.force_primary]
+    if fit and not whole:
         waiting = (
             f"The primary {old.name} is not in the cluster, and the others lack some of its data. "
             "Bring it back, or accept that loss by annotating the server with "
             f"{FORCE_PRIMARY_ANNOTATION}=<member>."
         )
-    fit = whole
+    fit = [m for m in whole if m.name not in record.drift or m.name == cluster.force_primary] or whole
     if not cluster.settings.auto_failover:
         fit = [member for member in fit if member.name == cluster.force_primary]
         waiting = (

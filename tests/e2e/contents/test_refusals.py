@@ -50,6 +50,8 @@ def test_a_replica_with_the_only_rows_of_a_myisam_table_keeps_them(client, names
     server.sql(*UNLOGGED, "DELETE FROM big WHERE id > 0", user="root")  # which leaves its file as large
     server.crash(replica)  # rows are counted once for each start
     trouble(server, f"{replica} has 7 rows in app.big, where the primary has 0")
+    server.condition("Ready")
+    eventually(lambda: "dba switchover" in server.says("Transactional", "TablesNotConverted"))
     assert f"dba switchover --to {replica}" in run(server, "convert-tables", check=False).stderr
 
     run(server, "switchover", f"--to={replica}")

@@ -48,7 +48,7 @@ def await_take_over(server):
 
     eventually(has_new_archiver)
     time.sleep(SETTLE_SECONDS)
-    server.healthy()
+    server.condition("Ready")
 
 
 def _images(pods):

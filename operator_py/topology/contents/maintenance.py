@@ -25,7 +25,7 @@ _BUSY = (1205, 1213, 1317, 1146)
 
 
 @dataclass(frozen=True)
-class Chores:
+class Maintenance:
     kind: str
     session: Session
     connect: Callable[[], Session]

@@ -1,4 +1,7 @@
-"""Tables, time zones and events are mended on the pods that the release made, with no restart."""
+"""Tables, time zones and events are mended on the pods that the release made, with no restart.
+
+This module runs first, as MySQL is not healthy until its old table has been converted.
+"""
 
 import pymysql
 import pytest
@@ -43,13 +46,33 @@ def engine_of(server, table):
     return server.sql(f"SELECT engine FROM information_schema.tables WHERE table_name = '{table}'")[0][0]
 
 
-def test_every_member_has_the_rows_of_an_old_myisam_table(released):
+@pytest.fixture(scope="module", autouse=True)
+def told(released_servers):
+    """What each server's conditions said before its old table was converted."""
+
+    def convert(server):
+        said = server.says("Transactional", "TablesNotConverted")
+        said += "" if server.is_mariadb else server.says("Healthy", "MemberOutOfPlace")
+        dba("convert-tables", server.name, "-n", server.namespace)
+        return said
+
+    return side_by_side(convert, released_servers)
+
+
+def test_an_old_myisam_table_is_named_with_the_replica_that_lacks_its_rows(told):
+    assert all("app.legacy" in said and "`dba convert-tables`" in said for said in told.values())
+    assert "has 0 rows in app.legacy, where the primary has 3" in told["mysql"]
+
+
+def test_one_command_gives_every_member_its_rows(released):
     for member in released.members:
         assert released.sql("SELECT id FROM legacy ORDER BY id", on=member) == ROWS
 
 
 def test_a_new_myisam_table_is_converted_and_reaches_a_copy(released_servers):
     def copy(server):
+        if "galera" in server.spec:
+            eventually(lambda: "MYISAM" in server.sql("SELECT @@wsrep_mode")[0][0])
         fill(server.healthy(), "recent", "MyISAM")
         eventually(lambda: engine_of(server, "recent") == "InnoDB")
         if "galera" not in server.spec:  # whose copy restarts the pod
