@@ -1,5 +1,6 @@
 from contextlib import closing
 
+import pymysql
 import pytest
 
 from operator_py.kube.objects import CLAIM, POD, Key
@@ -97,6 +98,8 @@ def test_without_a_replica_preferred_goes_on_and_strict_waits_and_is_refilled(cl
     server.sql("CREATE TABLE t (id INT PRIMARY KEY)")
     signal = 'kill -"$1" "$(</run/mysqld/mysqld.pid)"'
     server.shell("db-1", signal, "STOP")
+    with pytest.raises(pymysql.OperationalError, match="Lost connection"):  # so that it cannot be cancelled
+        server.sql("INSERT INTO t VALUES (0)")
     server.sql("INSERT INTO t VALUES (1)")
     eventually(lambda: "CommittingAlone" in dict(server.events()))
     server.shell("db-1", signal, "CONT")
@@ -106,4 +109,4 @@ def test_without_a_replica_preferred_goes_on_and_strict_waits_and_is_refilled(cl
     assert "no replica" in server.condition("Ready", "False")["message"]
     assert server.through("primary", "INSERT INTO t VALUES (2); SELECT 'acknowledged'", check=False) == ""
     server.healthy().sql("INSERT INTO t VALUES (3)")
-    server.await_rows("SELECT id FROM t WHERE id <> 2 ORDER BY id", [(1,), (3,)])
+    server.await_rows("SELECT id FROM t WHERE id NOT IN (0, 2) ORDER BY id", [(1,), (3,)])
