@@ -58,7 +58,11 @@ def test_no_account_is_open_to_anyone(trio):
             "SELECT user, host FROM mysql.user WHERE user NOT LIKE '%.%'", on=member, user="root"
         )
         own = [f"dba_{purpose}" for purpose in ("backup", "local", "metrics", "operator", "replication")]
-        assert sorted(accounts) == [(name, "%") for name in ("app", *own, "root")]
+        role = ("dba_admin", "" if trio.is_mariadb else "%")
+        assert sorted(accounts) == sorted([role, *((name, "%") for name in ("app", *own, "root"))])
+        is_no_login = "is_role" if trio.is_mariadb else "account_locked"
+        no_login = f"SELECT {is_no_login} FROM mysql.user WHERE user = 'dba_admin'"
+        assert trio.sql(no_login, on=member, user="root") == [("Y",)]
         with pytest.raises(pymysql.OperationalError, match="Access denied"):
             trio.sql("DO 1", on=member, user="root", password="wrong")
 
