@@ -42,6 +42,8 @@ def load(session: Session) -> None:
         for start in range(0, len(values), _ROWS_IN_A_STATEMENT):
             batch = ",".join(values[start : start + _ROWS_IN_A_STATEMENT])
             session.run(f"INSERT INTO mysql.{table} VALUES {batch}")
+    # On each replica too. Otherwise mariadb-backup would copy these Aria tables half written from there.
+    session.run(f"FLUSH TABLES {', '.join(f'mysql.{table}' for table in rows)}")
 
 
 def _rows() -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from operator_py.engines import time_zones
-from tests.local_server import SERIES, LocalServer
+from tests.local_server import SERIES, LocalServer, replicated
 
 pytestmark = pytest.mark.server
 
@@ -40,3 +40,21 @@ def test_the_operators_zones_agree_with_pythons_at_any_second(server):
         for name, moment, local in cases:
             cursor.execute("SELECT CONVERT_TZ(%s, '+00:00', %s)", (moment.replace(tzinfo=None), name))
             assert cursor.fetchone() == (local,), (name, moment)
+
+
+COPY_AND_ASK = """mkdir /tmp/copy && cd /tmp/copy
+mariadb-backup --defaults-file=/run/mysqld/local.cnf --ssl --disable-ssl-verify-server-cert --backup \\
+  --target-dir=/tmp/copy && mariadb-backup --no-defaults --prepare --target-dir=/tmp/copy || exit
+mariadbd --no-defaults --datadir=/tmp/copy --socket=/tmp/socket --skip-networking --skip-grant-tables &
+timeout 60 bash -c 'until [[ -S /tmp/socket ]]; do sleep 0.1; done'
+mariadb --no-defaults --socket=/tmp/socket --skip-ssl -Ne "$1" """
+
+
+def test_a_physical_copy_of_a_mariadb_replica_has_the_zones_that_it_has_just_received():
+    with replicated("MariaDB", "11.8") as (primary, replica):
+        with primary.session() as session:
+            time_zones.load(session)
+        primary.sql("CREATE TABLE last (id INT)")
+        replica.catch_up(primary)
+        answer = replica.run("bash", "-c", COPY_AND_ASK, "bash", HELSINKI)
+    assert answer.stdout == b"2026-01-01 14:00:00\n", answer.stderr[-500:]
