@@ -1,5 +1,6 @@
 """`dba sql`: the server's own client, through `kubectl exec`. No password passes through this machine."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -23,13 +24,9 @@ export MYSQL_PWD MYSQL_HISTFILE=/dev/null LANG=C.UTF-8
 IFS= read -r -d '' MYSQL_PWD <"/etc/dba/accounts/$account-password"
 exec "$client" --no-defaults --ssl-ca=/etc/dba/tls/ca.crt "$tls" --default-character-set=utf8mb4 "$@"
 """
-# The server refuses this inside a transaction, which the client would roll back in silence when it leaves.
-_LAST_STATEMENT = b"\n\\g\nSET TRANSACTION READ ONLY\\g\n"
-_LEFT_OPEN = "dba: The script left a transaction open, so it was rolled back. It may be cut short.\n"
 _ABOUT_THE_ROLE = (
-    "dba: Root cannot switch the binlog off, as the replicas would miss what follows. Make the dump with "
-    "--set-gtid-purged=OFF, or load it with a Restore. For SET GLOBAL, use spec.myCnf, "
-    "or first SET ROLE dba_admin.\n"
+    "dba: Root has that privilege only after SET ROLE dba_admin, as it allows writes that no replica gets. "
+    "Set variables in spec.myCnf. Make a dump with --set-gtid-purged=OFF, or load it with a Restore.\n"
 )
 
 
@@ -91,29 +88,31 @@ def sql(
         script = (
             [execute.encode()] if execute is not None else iter(partial(sys.stdin.buffer.read, 1 << 16), b"")
         )
-        raise typer.Exit(_feed(command, decoded(script)))
+        raise typer.Exit(_feed(command, decoded(script), is_root=account is Account.ROOT))
 
 
 def _flags(values: Mapping[str, object]) -> list[str]:
     return [f"--{name}={value}" for name, value in values.items() if value]
 
 
-def _feed(command: Sequence[str], script: Iterable[bytes]) -> int:
+def _feed(command: Sequence[str], script: Iterable[bytes], *, is_root: bool) -> int:
     """Only once it has all been read: the client would run a last statement that was cut short."""
+    from operator_py.engines.scripts import check_committed
+
     with tempfile.TemporaryFile() as whole:
+
+        def from_the_start() -> Iterable[bytes]:
+            whole.seek(0)
+            return iter(partial(whole.read, 1 << 20), b"")
+
         whole.writelines(script)
-        whole.write(_LAST_STATEMENT)
-        whole.seek(0)
+        check_committed(from_the_start)
+        whole.flush()
+        os.lseek(whole.fileno(), 0, os.SEEK_SET)
         with subprocess.Popen(
             command, stdin=whole, stderr=subprocess.PIPE, text=True, errors="replace"
         ) as client:
-            sys.stderr.writelines(map(_explained, client.stderr or ()))
+            for line in client.stderr or ():
+                needs_role = is_root and re.match("ERROR 1227 .*(SUPER|BINLOG ADMIN|VARIABLES_ADMIN)", line)
+                sys.stderr.write(line + _ABOUT_THE_ROLE if needs_role else line)
         return client.returncode
-
-
-def _explained(line: str) -> str:
-    if line.startswith("ERROR 1568 "):
-        return _LEFT_OPEN
-    if line.startswith("ERROR 1227 ") and re.search("SUPER|BINLOG ADMIN|VARIABLES_ADMIN", line):
-        return line + _ABOUT_THE_ROLE
-    return line

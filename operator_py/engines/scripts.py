@@ -1,12 +1,18 @@
 """A user's script, cut into statements where the command-line client would cut it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from operator_py.engines.dumps.scanner import Kind, Scanner
+from operator_py.engines.dumps.scanner import HEAD_BYTES, Kind, Scanner
+from operator_py.engines.dumps.settings import assignments
 from operator_py.engines.dumps.source import DumpError, decoded
+from operator_py.engines.dumps.tokens import Tokens
+from operator_py.engines.dumps.transactions import Transactions
 
+_GO = re.compile(rb"\\[gG](?=\s)")
+"""The client's own way to end a statement."""
 _BARE_USE = re.compile(rb"(use[ \t]+(?:`[^`\n]+`|[^\s`]+))[ \t]*\n\s*", re.IGNORECASE)
 
 
@@ -42,3 +48,38 @@ def check(script: bytes) -> None:
             raise error from None
     if not found:
         raise DumpError("The script holds no statement; add one.")
+
+
+def check_committed(read: Callable[[], Iterable[bytes]]) -> None:
+    """Raises DumpError if the script ends inside a string or comment, or after writes that it never commits.
+
+    The client would roll those back, and report success. `read` gives the script from its start.
+    """
+    try:
+        line = _first_uncommitted_write(read(), escapes=True)
+    except DumpError as error:
+        try:
+            line = _first_uncommitted_write(read(), escapes=False)
+        except DumpError:
+            raise error from None
+    if line:
+        raise DumpError(
+            f"The script never commits the write on line {line}, so nothing was run. "
+            "It may be cut short; if it is whole, end it with COMMIT or ROLLBACK."
+        )
+
+
+def _first_uncommitted_write(script: Iterable[bytes], *, escapes: bool) -> int | None:
+    scanner, transactions = Scanner(script, is_script=True), Transactions()
+    scanner.escapes = escapes
+    for kind, parts in scanner:
+        line, head = scanner.newlines + 1, next(parts)[:HEAD_BYTES]
+        deque(parts, maxlen=0)
+        if kind is Kind.STATEMENT:
+            scanner.take_delimiter()
+            for text in _GO.split(head):
+                if (tokens := Tokens(text, escapes=escapes)).skip("SET") and tokens.next.word != "STATEMENT":
+                    transactions.assign(list(assignments(tokens)))
+                else:
+                    transactions.follow(Tokens(text, escapes=escapes), line)
+    return transactions.written_at

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from operator_py.engines import scripts
 from operator_py.engines.dumps import DumpError
+from operator_py.engines.scripts import check_committed
 
 SCRIPT = "-- first\nSELECT 'č';\n\nSELECT\n  2;\n"
 
@@ -118,3 +119,36 @@ def test_use_needs_no_delimiter():
 
 def test_lines_that_end_in_cr_alone_may_hold_comments():
     assert cut(b"SELECT 1;\r-- next\rSELECT 2") == [(1, "SELECT 1"), (3, "SELECT 2")]
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (b"BEGIN;\nINSERT INTO t VALUES (1);\n", "never commits the write on line 2"),
+        (b"SET autocommit = 0; DELETE FROM t;\nexit\n", "never commits the write on line 1"),
+        (b"BEGIN; SELECT 1\\G\nUPDATE t SET n = 1", "never commits"),
+        (b"INSERT INTO t VALUES (1) /* cut", "ends inside"),
+        (b"SELECT 'cut", "ends inside"),
+    ],
+)
+def test_a_piped_script_that_would_lose_its_writes_is_refused(script, cause):
+    with pytest.raises(DumpError, match=cause):
+        check_committed(lambda: [script])
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        b"",
+        b"SELECT 1",
+        b"SET autocommit = 0; INSERT INTO t VALUES (1); COMMIT; SELECT COUNT(*) FROM t;",
+        b"BEGIN; UPDATE t SET n = 1; SELECT 1\\G\nCOMMIT",
+        b"BEGIN; DELETE FROM t; ROLLBACK; -- a trial",
+        b"LOCK TABLES t WRITE; INSERT INTO t VALUES (1);",
+        b"SET sql_mode = NO_BACKSLASH_ESCAPES; SELECT '\\';",
+        b"DELIMITER $$\r\nCREATE PROCEDURE p() BEGIN START TRANSACTION; DELETE FROM t; END$$\r\n",
+        b"SET ROLE dba_admin; SET NAMES utf8mb4; SET TRANSACTION READ ONLY; \\s",
+    ],
+)
+def test_any_other_piped_script_is_let_through(script):
+    assert check_committed(lambda: [script]) is None

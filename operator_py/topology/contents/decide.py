@@ -15,7 +15,7 @@ def step(cluster: Snapshot, primary: Member) -> Decision | None:
             f"{name} {text}."
             for name, kinds in drift.items()
             for kind, text in kinds.items()
-            if kind not in recorded.get(name, {})
+            if kind not in recorded.get(name, {}) and name not in cluster.departed
         ]
         news = News("DataDiffers", " ".join(new), warning=True) if new else None
         return do(Save(cluster.record.but(drift=drift), news))

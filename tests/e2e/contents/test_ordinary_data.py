@@ -101,7 +101,7 @@ def test_a_dump_that_switches_the_binlog_off_is_refused_before_any_change(grown,
 
 def test_a_piped_script_that_ends_inside_a_transaction_fails(grown):
     cut = dba("sql", grown.name, "-n", grown.namespace, stdin="BEGIN;\nDELETE FROM legacy;\n", check=False)
-    assert (cut.returncode, "left a transaction open" in cut.stderr) == (1, True)
+    assert (cut.returncode, "never commits the write on line 2" in cut.stderr) == (1, True)
     assert grown.sql(LEGACY) == [(1,), (2,), (3,)]
 
 
