@@ -7,6 +7,8 @@ from operator_py.topology import rollout, tuning
 from operator_py.topology.snapshot import Snapshot
 
 _AWAKE = " The server hibernates only after that; unset spec.hibernate if the pods need another edit."
+_UNDER_WAY = ("NotReconciled", "Pending", "RolloutWaiting", "RollingOut", "RolloutHalted")
+"""What status may have said last when a rollout's new pod fails: that can happen between two passes."""
 
 
 def verdict(resource: Object, cluster: Snapshot) -> tuple[bool, str, str]:
@@ -71,7 +73,7 @@ def _hold(cluster: Snapshot) -> rollout.Hold | None:
 
 def _unproven(resource: Object, cluster: Snapshot) -> tuple[str, str] | None:
     """The last member of a rollout has a new pod well before it runs."""
-    was_rolling = dig(find(resource, "UpToDate"), "reason") in ("RollingOut", "RolloutHalted")
+    was_rolling = dig(find(resource, "UpToDate"), "reason") in _UNDER_WAY
     for member in cluster.members:
         pod = member.pod
         if member.seen or cluster.settings.hibernates or cluster.is_leaving(member):

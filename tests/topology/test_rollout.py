@@ -145,11 +145,14 @@ def test_old_replicas_that_both_need_a_copy_do_not_wait_for_each_other():
     assert rollout.next_move(cluster, cluster.primary).member == "db-1"
 
 
-def test_the_last_member_of_a_rollout_halts_it_too_but_a_later_crash_is_no_rollout():
+@pytest.mark.parametrize(
+    "before", ["NotReconciled", "Pending", "RolloutWaiting", "RollingOut", "RolloutHalted", "Current"]
+)
+def test_the_last_member_of_a_rollout_halts_it_too_but_a_later_crash_is_no_rollout(before):
     cluster = with_pod(silent(edited(0, size=1), 0), 0, ready=False, **CRASHING)
-    for before, after in (("RollingOut", "RolloutHalted"), ("RolloutHalted",) * 2, ("Current",) * 2):
-        resource = {"status": {"conditions": [{"type": "UpToDate", "reason": before}]}}
-        assert update_report.verdict(resource, cluster)[1] == after
+    resource = {"status": {"conditions": [{"type": "UpToDate", "reason": before}]}}
+    after = "Current" if before == "Current" else "RolloutHalted"
+    assert update_report.verdict(resource, cluster)[1] == after
 
 
 def test_a_replica_with_data_of_an_upgrade_that_was_called_off_is_rebuilt():
