@@ -113,8 +113,9 @@ def test_render_refuses_what_the_operator_would(spec, cause):
 
 def test_no_part_of_a_script_that_is_damaged_reaches_the_client(tmp_path):
     script = ("DO 1;\n" * 20_000 + "DELETE FROM t WHERE").encode("utf-16")[:-11]
+    text = decoded([script[:100_000], script[100_000:]])
     with pytest.raises(DumpError):
-        _feed(["touch", str(tmp_path / "started")], decoded([script[:100_000], script[100_000:]]))
+        _feed(["touch", str(tmp_path / "started")], text, is_root=False)
     assert not (tmp_path / "started").exists()
 
 
