@@ -1893,12 +1893,12 @@ spec:
                 type: integer
                 description: The generation that every condition describes.
               conditions:
-                description: 'Ready: a client can log in and write. Healthy: every member is in its place. Reconciled:
-                  the spec was applied. UpToDate: every member runs with it, and no update is pending. Resized:
-                  every volume has its size. SpaceAvailable: none is 80% full. Secured: every member presents the
-                  certificate, and it is not about to end. BackedUp: the last backup was good. Archiving: commits
-                  reach the store. Transactional: false while a table cannot be converted to InnoDB unasked. EventsRunning:
-                  no scheduled event waits to be resumed, and the scheduler is on.'
+                description: 'Ready: a client can log in and write. Healthy: every member runs, and replicates as
+                  it should. Reconciled: the spec was applied. UpToDate: every member runs with it, and no update
+                  is pending. Resized: every volume has its size. SpaceAvailable: none is 80% full. Secured: every
+                  member presents the certificate, and it is not about to end. BackedUp: the last backup was good.
+                  Archiving: commits reach the store. Transactional: false while a table cannot be converted to
+                  InnoDB unasked. EventsRunning: no scheduled event waits to be resumed, and the scheduler is on.'
                 items:
                   properties:
                     type:

@@ -990,10 +990,10 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:hidden
       - path: conditions
         displayName: Conditions
-        description: 'Ready: a client can log in and write. Healthy: every member is in its place. Reconciled: the
-          spec was applied. UpToDate: every member runs with it, and no update is pending. Resized: every volume
-          has its size. SpaceAvailable: none is 80% full. Secured: every member presents the certificate, and it
-          is not about to end. BackedUp: the last backup was good. Archiving: commits reach the store. Transactional:
+        description: 'Ready: a client can log in and write. Healthy: every member runs, and replicates as it should.
+          Reconciled: the spec was applied. UpToDate: every member runs with it, and no update is pending. Resized:
+          every volume has its size. SpaceAvailable: none is 80% full. Secured: every member presents the certificate,
+          and it is not about to end. BackedUp: the last backup was good. Archiving: commits reach the store. Transactional:
           false while a table cannot be converted to InnoDB unasked. EventsRunning: no scheduled event waits to
           be resumed, and the scheduler is on.'
         x-descriptors:
@@ -1789,10 +1789,10 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:hidden
       - path: conditions
         displayName: Conditions
-        description: 'Ready: a client can log in and write. Healthy: every member is in its place. Reconciled: the
-          spec was applied. UpToDate: every member runs with it, and no update is pending. Resized: every volume
-          has its size. SpaceAvailable: none is 80% full. Secured: every member presents the certificate, and it
-          is not about to end. BackedUp: the last backup was good. Archiving: commits reach the store. Transactional:
+        description: 'Ready: a client can log in and write. Healthy: every member runs, and replicates as it should.
+          Reconciled: the spec was applied. UpToDate: every member runs with it, and no update is pending. Resized:
+          every volume has its size. SpaceAvailable: none is 80% full. Secured: every member presents the certificate,
+          and it is not about to end. BackedUp: the last backup was good. Archiving: commits reach the store. Transactional:
           false while a table cannot be converted to InnoDB unasked. EventsRunning: no scheduled event waits to
           be resumed, and the scheduler is on.'
         x-descriptors:

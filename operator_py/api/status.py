@@ -149,7 +149,7 @@ class ServerStatus(Model):
     observed_generation: int | None = None
     """The generation that every condition describes."""
     conditions: Conditions = []
-    """Ready: a client can log in and write. Healthy: every member is in its place.
+    """Ready: a client can log in and write. Healthy: every member runs, and replicates as it should.
     Reconciled: the spec was applied. UpToDate: every member runs with it, and no update is pending.
     Resized: every volume has its size. SpaceAvailable: none is 80% full.
     Secured: every member presents the certificate, and it is not about to end.

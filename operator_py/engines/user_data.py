@@ -25,7 +25,7 @@ def read(session: Session, *, database: str, username: str) -> UserData:
 
 
 def admits_clients(session: Session) -> bool:
-    """Whether root has its account. One that stands in for a definer during a restore lacks the privilege."""
+    """Whether root has its real account. A restore's stand-in for a definer lacks this privilege."""
     root = Account("root").condition
     return bool(session.value(f"SELECT COUNT(*) FROM mysql.user WHERE {root} AND Create_user_priv = 'Y'"))
 

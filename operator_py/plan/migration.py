@@ -19,18 +19,14 @@ def accept(
 ) -> Migration | None:
     """Once there is a copy, only a cut-over ends it: taking the field out must not open a second writer."""
     before = stored.settings.migration if stored.settings else None
+    was_awaiting = stored.settings is not None and stored.settings.awaits_data
+    if awaits_data and spec.external:
+        return Migration(source=_source(spec.external, before))
     if awaits_data:
-        is_begun = stored.settings is not None and stored.settings.awaits_data
-        return (
-            Migration(source=_source(spec.external, before))
-            if spec.external
-            else before
-            if is_begun
-            else None
-        )
+        return before if was_awaiting else None
     if before is None or stored.record.is_promoted:
         return None
-    if stored.settings and stored.settings.awaits_data:
+    if was_awaiting:
         restore = bootstrap.own_restore(resource, found)
         if dig(restore, "status.phase") != "Complete" or not dig(restore, "spec.external"):
             return None

@@ -6,9 +6,9 @@ remove, and one with it is never displaced by a newcomer.
 
 from collections.abc import Callable
 
-from operator_py.kube.objects import Key, Kind, Object, dig
+from operator_py.kube.objects import Key, Kind, Object, dig, is_deleting
 from operator_py.plan.refusal import RefusalError
-from operator_py.provision.run import is_ending, seniority
+from operator_py.provision.run import seniority
 from operator_py.provision.target import Target
 
 Identity = Callable[[Object], object]
@@ -20,7 +20,7 @@ def has_claim(resource: Object) -> bool:
 
 
 def holder(claimants: list[Object]) -> Object | None:
-    standing = (each for each in claimants if has_claim(each) or not is_ending(each))
+    standing = (each for each in claimants if has_claim(each) or not is_deleting(each))
     return min(standing, key=lambda each: (not has_claim(each), seniority(each)), default=None)
 
 

@@ -10,10 +10,10 @@ from operator_py.engines import grants, naming
 from operator_py.engines.privileges import GRANT_OPTION, Dialect, PrivilegeError, Right
 from operator_py.engines.quoting import Account
 from operator_py.engines.session import Session
-from operator_py.kube.objects import Object, dig
+from operator_py.kube.objects import Object, dig, is_deleting
 from operator_py.plan.refusal import RefusalError, spec_of
 from operator_py.provision import names
-from operator_py.provision.run import is_ending, is_ready
+from operator_py.provision.run import is_ready
 from operator_py.provision.target import Target
 
 
@@ -71,7 +71,7 @@ class Entitlement:
 
     @property
     def rights(self) -> set[Right]:
-        return self._sum(each for each in self.sources if not is_ending(each))
+        return self._sum(each for each in self.sources if not is_deleting(each))
 
     def align(self, session: Session) -> grants.Changes:
         return grants.align(session, self.dialect, self.account, self.rights)

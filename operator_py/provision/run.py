@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator_py.api.names import OPERATOR
 from operator_py.kube.client import Client
 from operator_py.kube.conditions import find
-from operator_py.kube.objects import Key, Kind, Object, dig
+from operator_py.kube.objects import Key, Kind, Object, dig, is_deleting
 from operator_py.plan.platform import Platform
 from operator_py.plan.refusal import RefusalError
 from operator_py.runtime.status import ObjectWriter
@@ -31,7 +31,7 @@ class Run:
 
     def check_is_not_deleted(self) -> None:
         """Raise if the object was deleted during the run. The runtime guards Kubernetes, but not SQL."""
-        if not is_ending(self.resource) and self.client.is_deleted(self.resource):
+        if not is_deleting(self.resource) and self.client.is_deleted(self.resource):
             raise RefusalError("Deleted", f"{self.resource['kind']} {self.key} is deleted.")
 
     def note(self, fields: Object) -> None:
@@ -44,15 +44,11 @@ def sql_name(resource: Object) -> str:
     return str(dig(resource, "spec.name") or resource["metadata"]["name"])
 
 
-def is_ending(resource: Object) -> bool:
-    return bool(dig(resource, "metadata.deletionTimestamp"))
-
-
 def is_ready(resource: Object) -> bool:
     """For its present spec."""
     ready = find(resource, "Ready") or {}
     wanted = ("True", resource["metadata"].get("generation"))
-    return (ready.get("status"), ready.get("observedGeneration")) == wanted and not is_ending(resource)
+    return (ready.get("status"), ready.get("observedGeneration")) == wanted and not is_deleting(resource)
 
 
 def seniority(resource: Object) -> tuple[str, Key]:

@@ -16,12 +16,12 @@ from operator_py.engines.recovery import loading
 from operator_py.engines.session import Session, SqlError
 from operator_py.kube.client import ApiError, Client
 from operator_py.kube.conditions import find
-from operator_py.kube.objects import POD, SECRET, Key, Kind, Object, dig
+from operator_py.kube.objects import POD, SECRET, Key, Kind, Object, dig, is_deleting
 from operator_py.plan import platform
 from operator_py.plan.refusal import RefusalError
 from operator_py.plan.runs.reading import LiveNamespace, NotYetError, check_is_managed, server_named
 from operator_py.plan.work import Subject
-from operator_py.provision.run import Run, is_ending
+from operator_py.provision.run import Run
 
 WAITING = "WaitingForServer"
 
@@ -60,7 +60,7 @@ class Target:
         """None once the server is deleted. What a namespace was given, it may give up, allowed or not."""
         key = server_of(run.resource)
         servers = (run.client.get(kind.kind, key) for kind in SERVER_KINDS)
-        if all(server is None or is_ending(server) for server in servers):
+        if all(server is None or is_deleting(server) for server in servers):
             return None
         try:
             return cls(run, *server_named(LiveNamespace(run.client, key.namespace), key.name))

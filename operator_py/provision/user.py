@@ -11,12 +11,12 @@ from operator_py.engines.logins import Terms
 from operator_py.engines.privileges import Dialect
 from operator_py.engines.session import SqlError
 from operator_py.kube.client import ApiError
-from operator_py.kube.objects import SECRET, Object, dig, entries_of
+from operator_py.kube.objects import SECRET, Object, dig, entries_of, is_deleting
 from operator_py.plan.binding import binding
 from operator_py.plan.refusal import RefusalError, spec_of
 from operator_py.provision import claims, names, user_secret
 from operator_py.provision.rights import Entitlement, in_force
-from operator_py.provision.run import Run, drift, is_ending, is_ready, seniority, warning
+from operator_py.provision.run import Run, drift, is_ready, seniority, warning
 from operator_py.provision.target import Target, server_of
 
 
@@ -107,7 +107,7 @@ def _terms(spec: UserSpec) -> Terms:
 
 
 def default_schema(user: Object, grants: Iterable[Object]) -> str:
-    named = (dig(each, "spec.database") for each in sorted(grants, key=seniority) if not is_ending(each))
+    named = (dig(each, "spec.database") for each in sorted(grants, key=seniority) if not is_deleting(each))
     return str(dig(user, "spec.database") or next((name for name in named if name != EVERY), ""))
 
 

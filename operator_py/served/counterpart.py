@@ -2,9 +2,9 @@
 
 from operator_py.api.names import FINISHED_LABEL, OPERATOR
 from operator_py.kube.client import ApiError
-from operator_py.kube.objects import SECRET, Key, Kind, Object, dig
+from operator_py.kube.objects import SECRET, Key, Kind, Object, dig, is_deleting
 from operator_py.plan.refusal import RefusalError
-from operator_py.provision.run import Run, is_ending
+from operator_py.provision.run import Run
 from operator_py.runtime.status import ObjectWriter
 
 _MANAGER = "dba-served"
@@ -20,7 +20,7 @@ def is_owned(obj: Object | None, owner: Object) -> bool:
 def write(run: Run, wanted: Object, found: Object | None, *, once: bool = False) -> Object:
     """The object as it then is. With `once`, status records its creation first, so no crash can hide that."""
     name = f"{wanted['kind']} {Key.of(wanted).name} of {wanted['apiVersion']}"
-    if found and is_ending(found):
+    if found and is_deleting(found):
         raise RefusalError("WaitingForCleanup", f"Waiting for the {name} to go.")
     if found and not is_owned(found, run.resource):
         raise RefusalError("NameTaken", f"The {name} exists and is not this object's; choose another name.")

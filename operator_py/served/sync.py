@@ -9,10 +9,10 @@ from operator_py.api.references import SecretKeyRef
 from operator_py.convert.backups import is_scheduled
 from operator_py.convert.conversion import Converted
 from operator_py.kube.client import ApiError
-from operator_py.kube.objects import CONFIG_MAP, SECRET, Key, Kind, Object, dig
+from operator_py.kube.objects import CONFIG_MAP, SECRET, Key, Kind, Object, dig, is_deleting
 from operator_py.plan import passwords
 from operator_py.plan.refusal import RefusalError
-from operator_py.provision.run import Run, is_ending
+from operator_py.provision.run import Run
 from operator_py.served import connection, counterpart, kinds, mirror, wanted
 
 
@@ -23,7 +23,7 @@ def converge(run: Run) -> Object:
     if kind in kinds.BACKUPS and is_scheduled(run.resource):
         return _schedule(run)
     found = run.get(kind.becomes.kind, run.key.name)
-    if is_ending(run.resource):
+    if is_deleting(run.resource):
         return _last_word(run, found)
     converted = _server(run, run.resource) if kind is kinds.MARIADB else wanted.native(run.resource)
     is_own = counterpart.is_owned(found, run.resource)
@@ -46,7 +46,7 @@ def _apply(
             raise RefusalError("Blocked", mirror.why_blocked(converted.notes))
         return report(counterpart.write(run, converted.made, found, once=once))
     except RefusalError as refusal:
-        own = found if counterpart.is_owned(found, run.resource) and not is_ending(found or {}) else None
+        own = found if counterpart.is_owned(found, run.resource) and not is_deleting(found or {}) else None
         return mirror.held_back(run.resource, converted.notes, refusal.reason, str(refusal), own)
 
 

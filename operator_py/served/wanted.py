@@ -6,8 +6,8 @@ from operator_py.api.names import GROUP, controlled_by
 from operator_py.convert.backups import is_scheduled
 from operator_py.convert.conversion import Converted, convert
 from operator_py.convert.draft import Note
-from operator_py.kube.objects import Key, Object, dig
-from operator_py.provision.run import is_ending, seniority
+from operator_py.kube.objects import Key, Object, dig, is_deleting
+from operator_py.provision.run import seniority
 
 
 def server_of(resource: Object) -> Key:
@@ -19,7 +19,7 @@ def schedule_of(server: Object, backups: Sequence[Object]) -> Object | None:
     """A server has one: its own, or else the oldest. So a newcomer changes nothing."""
     if dig(server, "spec.backup.schedule") is not None:
         return None
-    own = (each for each in backups if server_of(each) == Key.of(server) and not is_ending(each))
+    own = (each for each in backups if server_of(each) == Key.of(server) and not is_deleting(each))
     return min(filter(is_scheduled, own), key=seniority, default=None)
 
 

@@ -3,7 +3,7 @@
 from base64 import b64encode
 
 
-def resource(kind, name, spec=None, *, status=None, born=0, is_ending=False, annotations=None):
+def resource(kind, name, spec=None, *, status=None, born=0, is_deleting=False, annotations=None):
     metadata = {
         "name": name,
         "namespace": "shop",
@@ -15,7 +15,7 @@ def resource(kind, name, spec=None, *, status=None, born=0, is_ending=False, ann
     return {
         "apiVersion": "db.example.com/v1",
         "kind": kind,
-        "metadata": metadata | ({"deletionTimestamp": moment(born)} if is_ending else {}),
+        "metadata": metadata | ({"deletionTimestamp": moment(born)} if is_deleting else {}),
         "spec": {"serverRef": {"name": "db"}} | (spec or {}),
         "status": status or {},
     }

@@ -6,8 +6,10 @@ from operator_py.provision.claims import holder
 from tests.provision.objects import resource
 
 
-def user(name, born, *, has_claim=False, is_ending=False):
-    return resource("User", name, status={"name": "me"} if has_claim else {}, born=born, is_ending=is_ending)
+def user(name, born, *, has_claim=False, is_deleting=False):
+    return resource(
+        "User", name, status={"name": "me"} if has_claim else {}, born=born, is_deleting=is_deleting
+    )
 
 
 @pytest.mark.parametrize(
@@ -16,8 +18,8 @@ def user(name, born, *, has_claim=False, is_ending=False):
         (user("z", 1), [user("a", 2), user("b", 3)]),
         (user("a", 1), [user("b", 1)]),
         (user("z", 2, has_claim=True), [user("a", 1)]),
-        (user("z", 2, has_claim=True, is_ending=True), [user("a", 1)]),
-        (user("z", 2), [user("a", 1, is_ending=True)]),
+        (user("z", 2, has_claim=True, is_deleting=True), [user("a", 1)]),
+        (user("z", 2), [user("a", 1, is_deleting=True)]),
         (user("z", 1, has_claim=True), [user("a", 2, has_claim=True)]),
     ],
     ids=[
@@ -33,6 +35,6 @@ def test_every_claimant_finds_the_same_holder(first, others):
     assert all(holder(list(order)) is first for order in permutations([first, *others]))
 
 
-@pytest.mark.parametrize("claimants", [[], [user("a", 1, is_ending=True)]])
+@pytest.mark.parametrize("claimants", [[], [user("a", 1, is_deleting=True)]])
 def test_nobody_holds_what_nobody_wants(claimants):
     assert holder(claimants) is None

@@ -11,12 +11,12 @@ from tests.provision.objects import resource
 READY = {"type": "Ready", "status": "True", "observedGeneration": 1}
 
 
-def grant(*privileges, had=None, is_ending=False, **spec):
+def grant(*privileges, had=None, is_deleting=False, **spec):
     """`had` is what status records. It is Ready if that is what it asks for."""
     status = {"granted": {"privileges": had, "database": "shop", "table": "*"}} if had else {}
     status |= {"conditions": [READY]} if had == list(privileges) else {}
     spec = {"username": "me", "database": "shop", "privileges": list(privileges)} | spec
-    return resource("Grant", "g", spec, status=status, is_ending=is_ending)
+    return resource("Grant", "g", spec, status=status, is_deleting=is_deleting)
 
 
 def entitlement(*sources, own_schema=None):
@@ -34,7 +34,7 @@ def on_shop(*privileges):
         ([grant("SELECT", "INSERT"), grant("select", "DROP")], on_shop("SELECT", "INSERT", "DROP")),
         ([grant("SELECT", grantOption=True)], on_shop("SELECT", "GRANT OPTION")),
         ([grant("DROP"), grant("DROP", table="t")], on_shop("DROP") | {Right("`shop`.`t`", "DROP")}),
-        ([grant("SELECT"), grant("SELECT", "DROP", had=["DROP"], is_ending=True)], on_shop("SELECT")),
+        ([grant("SELECT"), grant("SELECT", "DROP", had=["DROP"], is_deleting=True)], on_shop("SELECT")),
         ([grant("INSERT", had=["SELECT"])], on_shop("INSERT")),
         ([grant("INSERT", "SELCT", had=["SELECT"])], on_shop("SELECT")),
         ([grant("INSERT", "SUPER"), grant("SELECT")], on_shop("SELECT")),
@@ -66,7 +66,7 @@ def test_the_application_keeps_its_schema_beside_any_grant():
         (grant("SELECT", had=["SELECT"]), [], ["DROP"], ["revoked DROP ON `shop`.*"]),
         (grant("SELECT"), ["SELECT"], [], []),
         (grant("INSERT", had=["SELECT"]), ["INSERT"], ["SELECT"], []),
-        (grant("SELECT", had=["SELECT"], is_ending=True), [], ["SELECT"], []),
+        (grant("SELECT", had=["SELECT"], is_deleting=True), [], ["SELECT"], []),
     ],
     ids=["revoked by hand", "granted by hand", "a new Grant", "an edited one", "a deleted one"],
 )

@@ -62,14 +62,14 @@ class Destination:
         is_in_use = self.task.is_bootstrap and user_data.admits_clients(session)
         if is_in_use and (used := catalog.occupied(session, catalog.schemas(session))):
             raise BackupError(
-                f"{self.task.server.name} has data in {', '.join(used[:10])}, which bootstrapFrom never "
+                f"{self.task.server.name} has data in {listed(used, most=10)}, which bootstrapFrom never "
                 "replaces; to keep it, remove spec.bootstrapFrom."
             )
         if self.task.overwrite:
             return
         if occupied := catalog.occupied(session, catalog.schemas(session) if schemas is None else schemas):
             raise BackupError(
-                f"{self.task.server.name} has data in {', '.join(occupied[:10])}; "
+                f"{self.task.server.name} has data in {listed(occupied, most=10)}; "
                 "to replace it, set overwrite: true."
             )
 

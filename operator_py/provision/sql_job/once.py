@@ -10,9 +10,8 @@ from operator_py.api.names import START_ANNOTATION, WORK_CONTAINER
 from operator_py.api.tasks import Outcome
 from operator_py.api.tls import fingerprint
 from operator_py.kube.conditions import timestamp
-from operator_py.kube.objects import Key, Object, container_status, dig
+from operator_py.kube.objects import Key, Object, container_status, dig, is_deleting
 from operator_py.plan.runs import following
-from operator_py.provision.run import is_ending
 from operator_py.provision.sql_job.found import Found, job_of, stem
 
 _FIELDS = (
@@ -51,7 +50,7 @@ def choose(resource: Object, record: Object, found: Found) -> Object:
     """For a record that is due, once the script may start."""
     name = job_name(resource)
     for pod in found.pods_of(name):
-        if not (_named_in(pod) or is_ending(pod) or dig(pod, "status.phase") == "Failed"):
+        if not (_named_in(pod) or is_deleting(pod) or dig(pod, "status.phase") == "Failed"):
             return _started(record, pod) | {"message": following.trouble(pod) or "It has started."}
     message = following.trouble(None) if found.job(name) else "Its pod is starting."
     return record | {"phase": "Pending", "job": name, "message": message}

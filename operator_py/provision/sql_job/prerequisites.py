@@ -9,12 +9,12 @@ from operator_py.api.sql_job import MAX_SCRIPT_BYTES, SqlJobSpec
 from operator_py.engines import naming, schemas, scripts, users
 from operator_py.engines.dumps import DumpError
 from operator_py.kube.conditions import find
-from operator_py.kube.objects import CONFIG_MAP, SECRET, Key, Object, dig
+from operator_py.kube.objects import CONFIG_MAP, SECRET, Key, Object, dig, is_deleting
 from operator_py.plan import checks, passwords
 from operator_py.plan.refusal import RefusalError
 from operator_py.provision import claims, names, user_secret
 from operator_py.provision.grant import AWAITS_TABLE
-from operator_py.provision.run import Run, is_ending, is_ready, sql_name
+from operator_py.provision.run import Run, is_ready, sql_name
 from operator_py.provision.sql_job import dependencies
 from operator_py.provision.target import Target
 from operator_py.provision.user import default_schema
@@ -112,7 +112,7 @@ def _password_in(published: Key | None, run: Run, name: str) -> SecretKeyRef:
 
 
 def _ready_grants(target: Target, name: str, *, needs_one: bool) -> list[Object]:
-    standing = (each for each in target.objects(GRANT.kind) if not is_ending(each))
+    standing = (each for each in target.objects(GRANT.kind) if not is_deleting(each))
     grants = [each for each in standing if names.account_of(each).name == name]
     if needs_one and not grants:
         raise RefusalError(

@@ -26,7 +26,7 @@ class Comparison:
     cluster: Snapshot
     primary: Member
     sessions: Mapping[str, Session]
-    """By member. One that could not be reached has none, and what was known of it stays."""
+    """By member. An unreachable member has no session, and what was known of it stays."""
 
     def run(self, last: Contents) -> Contents:
         assert self.primary.seen, "only a primary that answers is compared with"

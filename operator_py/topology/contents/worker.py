@@ -122,7 +122,7 @@ class _Visit:
     access: Access
 
     def run(self) -> Contents | None:
-        """Where it fails, what was known stays, and the next visit comes soon."""
+        """Returns what the members hold. After a failure it returns what was known, marked incomplete."""
         known = self.cluster.contents
         with self._logged("look at its tables"), ExitStack() as stack:
             own = stack.enter_context(closing(self._connect(self.primary)))
@@ -161,7 +161,7 @@ class _Visit:
         return replace(contents, visited_boots=frozenset(boots.values()))
 
     def _maintain(self, session: Session, contents: Contents) -> Contents:
-        """One that fails holds up no other."""
+        """Does each task on the primary. A task that fails is logged, and the others still run."""
         cluster, primary = self.cluster, self.primary
         maintenance = Maintenance(
             self.access.names.kind, session, partial(self._connect, primary), self._tell

@@ -18,7 +18,7 @@ class Question:
     required: History
     known: Fingerprint | None
     feed: Feed | None
-    """One that waits for its check."""
+    """The primary's feed, if its applier waits for this check."""
     unapplied: History
 
     @classmethod
