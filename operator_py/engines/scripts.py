@@ -13,6 +13,13 @@ from operator_py.engines.dumps.transactions import Transactions
 
 _GO = re.compile(rb"\\[gG](?=\s)")
 """The client's own way to end a statement."""
+_CLIENT_LINES = re.compile(
+    rb"""(?: \s* (?: \\[^\sgG] | -- | \#
+    | (?: use | charset | source | system | status | rehash | prompt | warnings | nowarning
+    | tee | notee | pager | nopager ) \b ) [^\n]* \n )* \s*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""Comments, and the client's own commands, which need no delimiter."""
 _BARE_USE = re.compile(rb"(use[ \t]+(?:`[^`\n]+`|[^\s`]+))[ \t]*\n\s*", re.IGNORECASE)
 
 
@@ -77,9 +84,12 @@ def _first_uncommitted_write(script: Iterable[bytes], *, escapes: bool) -> int |
         deque(parts, maxlen=0)
         if kind is Kind.STATEMENT:
             scanner.take_delimiter()
-            for text in _GO.split(head):
+            for whole in _GO.split(head):
+                text = _CLIENT_LINES.sub(b"", whole, count=1)
+                line += whole.count(b"\n") - text.count(b"\n")
                 if (tokens := Tokens(text, escapes=escapes)).skip("SET") and tokens.next.word != "STATEMENT":
                     transactions.assign(list(assignments(tokens)))
                 else:
                     transactions.follow(Tokens(text, escapes=escapes), line)
+                line += text.count(b"\n")
     return transactions.written_at
