@@ -57,6 +57,7 @@ def test_drift_of_every_sort_is_repaired_with_an_event(trio, tenant, table):
     before = root(trio, f"SHOW GRANTS FOR {account}")
     root(
         trio,
+        "SET ROLE dba_admin",  # which has SUPER
         f"REVOKE INSERT ON {schema}.* FROM {account}",
         f"GRANT RELOAD, SUPER ON *.* TO {account} WITH GRANT OPTION",
         f"GRANT UPDATE (`a, b`, id), DELETE ON {schema}.t TO {account}",
