@@ -10,6 +10,7 @@ from operator_py.api.model import Model
 from operator_py.backup.packing import StoredFile
 from operator_py.engines.history import History
 from operator_py.engines.quoting import Account
+from operator_py.engines.scheduled_events import State
 
 MANIFEST_NAME = "manifest.json"
 VERIFICATION_NAME = "verification.json"
@@ -44,6 +45,13 @@ class Contents(Stored):
     """Of each table's rows, as a dump has them."""
     disabled_events: list[str] = []
     definers: list[Account] = []
+
+    @property
+    def event_states(self) -> dict[str, State]:
+        """By each scheduled event's quoted name, in lower case."""
+        names = [each.removeprefix("event ") for each in self.objects if each.startswith("event ")]
+        states = dict.fromkeys(names, State.ENABLED) | dict.fromkeys(self.disabled_events, State.DISABLED)
+        return {name.lower(): state for name, state in states.items()}
 
 
 class Manifest(Stored):

@@ -43,6 +43,10 @@ class State(StrEnum):
     HELD = "DISABLE ON SLAVE"
 
 
+_Notes = dict[str, tuple[int, State]]
+"""By an event's key: when it was last altered, and its state since."""
+
+
 @dataclass(frozen=True)
 class ScheduledEvent:
     schema: str
@@ -161,11 +165,7 @@ def restore_states(session: Session, recent_statements: Callable[[], Iterable[St
     notes = _read_notes(session) if events else {}
     states = {key: state for key, (_, state) in notes.items()}
     replicated = [event for event in events if event.state is State.HELD]
-    unnoted = [event for event in replicated if notes.get(event.key, (None,))[0] != event.altered]
-    for event in replicated:
-        if event not in unnoted:
-            _restore(session, event, states[event.key])
-    if unnoted:
+    if unnoted := _restore_noted(session, replicated, notes):
         mentioned = {follow(states, *statement) for statement in recent_statements()}
         for event in unnoted:
             if event.key in mentioned:
@@ -174,6 +174,12 @@ def restore_states(session: Session, recent_statements: Callable[[], Iterable[St
     _write_notes(session, [e for e in events if e.is_settled and notes.get(e.key) != (e.altered, e.state)])
     if gone := notes.keys() - {event.key for event in events} if all(e.is_settled for e in events) else ():
         session.run(f"DELETE FROM {_NOTES} WHERE name IN ({', '.join(map(literal, gone))})")
+
+
+def restore_noted_states(session: Session) -> None:
+    """Restores the noted states only, and notes none. The events of a half-loaded dump thus stay held."""
+    replicated = [event for event in list_all(session) if event.state is State.HELD]
+    _restore_noted(session, replicated, _read_notes(session))
 
 
 def disable_copies(primary: Session, replica: Session) -> None:
@@ -199,6 +205,8 @@ def follow(states: dict[str, State], schema: str, text: str) -> str | None:
     """Updates `states` as a logged statement does. Returns the key of the event that it creates or alters."""
     tokens = Tokens(text.encode(), escapes=True)
     verb = tokens.take().word
+    if verb == "DROP":
+        _forget_dropped(states, tokens, schema)
     if verb not in ("CREATE", "ALTER") or object_kind(tokens)[0] != "EVENT":
         return None
     if_absent, key = tokens.skip("IF", "NOT", "EXISTS"), _key(tokens, schema)
@@ -215,10 +223,32 @@ def follow(states: dict[str, State], schema: str, text: str) -> str | None:
     return key
 
 
+def _forget_dropped(states: dict[str, State], tokens: Tokens, default_schema: str) -> None:
+    kind = tokens.take().word
+    tokens.skip("IF", "EXISTS")
+    if kind == "EVENT":
+        states.pop(_key(tokens, default_schema), None)
+    elif kind in ("DATABASE", "SCHEMA"):
+        prefix = f"{identifier(tokens.take().value)}.".lower()
+        for key in [key for key in states if key.startswith(prefix)]:
+            del states[key]
+
+
 def _key(tokens: Tokens, default_schema: str) -> str:
     first = tokens.take().value
     schema, name = (first, tokens.take().value) if tokens.skip(".") else (default_schema, first)
     return f"{identifier(schema)}.{identifier(name)}".lower()
+
+
+def _restore_noted(session: Session, events: list[ScheduledEvent], notes: _Notes) -> list[ScheduledEvent]:
+    """Returns the events that have no note, or have changed since."""
+    unnoted = []
+    for event in events:
+        if event.key in notes and notes[event.key][0] == event.altered:
+            _restore(session, event, notes[event.key][1])
+        else:
+            unnoted.append(event)
+    return unnoted
 
 
 def _restore(session: Session, event: ScheduledEvent, state: State) -> None:
@@ -226,7 +256,7 @@ def _restore(session: Session, event: ScheduledEvent, state: State) -> None:
         set_state(session, event, state)
 
 
-def _read_notes(session: Session) -> dict[str, tuple[int, State]]:
+def _read_notes(session: Session) -> _Notes:
     try:
         rows = session.rows(f"SELECT name, altered, state FROM {_NOTES}")
     except SqlError as error:

@@ -71,6 +71,8 @@ def is_ddl_running(session: Session) -> bool:
 def convert(session: Session, table: Table) -> None:
     """Makes it an InnoDB table with the same rows, indexes and triggers, or fails and leaves it as it is."""
     mode = session.value("SELECT @@sql_mode")
+    # The ALTER would copy every row before it found that an open transaction has read the table.
+    session.run(f"LOCK TABLES {table.quoted} WRITE", "UNLOCK TABLES")
     # The server reads the table's definition anew, and checks the old rows as if they were new.
     session.run("SET SESSION sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION'")
     try:

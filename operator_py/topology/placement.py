@@ -4,7 +4,7 @@ from operator_py.api.messages import listed
 from operator_py.api.versions import is_later_series
 from operator_py.topology.contents import drift
 from operator_py.topology.galera import quorum
-from operator_py.topology.roster import why_copy
+from operator_py.topology.roster import is_only_acknowledger, why_copy
 from operator_py.topology.snapshot import Member, Snapshot
 
 _STALL_SECONDS = 2.0
@@ -86,9 +86,12 @@ def _way_out(cluster: Snapshot, replica: Member, primary: Member) -> str:
         return f"; a copy would lack the rows of {listed(uncopyable)}, so none is made until those are InnoDB"
     if drift.may_hold_the_only_copy(cluster, replica, primary):
         return "; it may have the only copy of that, and is kept until you run `dba rebuild` for it"
-    if why_copy(cluster, replica, primary) or drift.needs_copy(cluster, replica):
-        return f", and waits to be rebuilt{_lack_of_donor(cluster, replica, primary)}"
-    return "; when the writes that bypass the binlog have ended, run `dba rebuild` for it"
+    if not why_copy(cluster, replica, primary):
+        if not drift.needs_copy(cluster, replica):
+            return "; when the writes that bypass the binlog have ended, run `dba rebuild` for it"
+        if is_only_acknowledger(cluster, replica, primary):
+            return "; it is rebuilt once another replica acknowledges commits, which may take one more member"
+    return f", and waits to be rebuilt{_lack_of_donor(cluster, replica, primary)}"
 
 
 def _lack_of_donor(cluster: Snapshot, replica: Member, primary: Member) -> str:

@@ -105,8 +105,7 @@ def _objection(cluster: Snapshot, primary: Member, member: Member) -> str:
         return f"would lack the rows of {listed(uncopyable)}; run `dba convert-tables` first"
     if not _can_give(cluster, primary, primary) or _donor(cluster, primary, member) is None:
         return "has no member of its series to copy from"
-    has_help = any(each is not member and each.is_acknowledging for each in cluster.others(primary))
-    if cluster.settings.durability == "Strict" and member.is_acknowledging and not has_help:
+    if roster.is_only_acknowledger(cluster, member, primary):
         return "is the only replica that acknowledges, so writes would stop; add a member first"
     return "" if not member.trouble else f"has trouble: {member.trouble.rstrip('.')}"
 
@@ -120,7 +119,9 @@ def _is_under_way(cluster: Snapshot, member: Member) -> bool:
 def _needs_copy(cluster: Snapshot, primary: Member, member: Member) -> bool:
     if member.is_stopping or cluster.is_leaving(member):
         return False
-    is_needed = bool(roster.why_copy(cluster, member, primary)) or drift.needs_copy(cluster, member)
+    is_needed = bool(roster.why_copy(cluster, member, primary)) or (
+        drift.needs_copy(cluster, member) and not roster.is_only_acknowledger(cluster, member, primary)
+    )
     return is_needed and not drift.may_hold_the_only_copy(cluster, member, primary)
 
 

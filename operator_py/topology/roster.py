@@ -35,6 +35,12 @@ def is_usable(cluster: Snapshot, replica: Member, primary: Member) -> bool:
     return replica.name not in cluster.record.rebuilds and not why_copy(cluster, replica, primary)
 
 
+def is_only_acknowledger(cluster: Snapshot, replica: Member, primary: Member) -> bool:
+    """Whether writes would stop without the replica."""
+    has_help = any(each is not replica and each.is_acknowledging for each in cluster.others(primary))
+    return cluster.settings.durability == "Strict" and replica.is_acknowledging and not has_help
+
+
 def wanted(cluster: Snapshot, primary: Member) -> list[Member]:
     """A replica gets its vote once it has caught up, and keeps it while it answers.
 

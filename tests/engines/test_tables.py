@@ -1,7 +1,9 @@
+from contextlib import closing
+
 import pytest
 
 from operator_py.engines import tables
-from operator_py.engines.session import SqlError
+from operator_py.engines.session import LOCK_WAIT_TIMEOUT, SqlError
 from operator_py.engines.storage_engines import Table
 
 pytestmark = pytest.mark.server
@@ -32,6 +34,20 @@ def test_a_table_of_each_engine_becomes_innodb_with_its_rows_defaults_and_trigge
             f"SELECT id, CAST(day AS CHAR), note FROM {table.quoted} ORDER BY id",
         )
         assert rows == [(0, "0000-00-00", "a\\b"), (1, "2026-02-30", "a\\b"), (9, "2026-01-01", "a\\b")]
+
+
+def test_no_row_is_copied_while_a_transaction_has_the_table_open(server):
+    server.sql("CREATE TABLE t (id INT) ENGINE=MyISAM")
+    table, alters = Table("app", "t", "MYISAM"), "SHOW SESSION STATUS LIKE 'Com_alter_table'"
+    with server.session() as session, closing(server.connect(autocommit=False)) as reader:
+        reader.cursor().execute("BEGIN")
+        reader.cursor().execute("SELECT * FROM t")
+        with pytest.raises(SqlError) as refusal:
+            tables.convert(session, table)
+        assert (refusal.value.code, session.row(alters)["Value"]) == (LOCK_WAIT_TIMEOUT, "0")
+        reader.commit()
+        tables.convert(session, table)
+        assert tables.non_transactional(session) == []
 
 
 def test_a_table_that_only_myisam_takes_stays_as_it_is_and_is_named(server):

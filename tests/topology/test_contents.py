@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from operator_py.api.names import CONVERT_TABLES_ANNOTATION, REBUILD_MEMBER_ANNOTATION
-from operator_py.api.record import Drift, Rebuild
+from operator_py.api.record import Drift, Rebuild, Rebuilt
 from operator_py.engines.history import History
 from operator_py.engines.storage_engines import AUTOMATIC_BYTES, Table
 from operator_py.topology import roster
 from operator_py.topology.contents import conversion, report
-from operator_py.topology.contents.model import Contents, EventSummary, RowCounts, TableDifference
+from operator_py.topology.contents.model import Contents, EventSummary, LockWaits, RowCounts, TableDifference
 from operator_py.topology.decide import decide
 from operator_py.topology.election import elect
 from operator_py.topology.placement import fault_of_replica
@@ -91,6 +91,9 @@ def test_a_small_table_with_the_same_rows_everywhere_is_converted_and_nothing_el
         (with_record(holding(), converts_tables=False), "check that it commits"),
         (silent(holding(), 2), "db-2 does not answer, and may have other rows"),
         (recorded(holding(rows=(0, 3, 0))), "db-1 has 3 rows in app.legacy, where the primary has 0"),
+        (recorded(holding(VOLATILE, rows=(0, 2, 2))), "to keep its rows, run `dba switchover --to db-1`"),
+        (recorded(holding(rows=(5, 2, 5))), "has 5; copy from it any rows that you need"),
+        (holding(lock_waits={LEGACY: LockWaits(3, healthy().now)}), "is still open"),
         (
             with_record(
                 holding(), rebuilds={"db-1": Rebuild(volume="v", boot="b", donor="db-0", keep=False)}
@@ -102,8 +105,31 @@ def test_a_small_table_with_the_same_rows_everywhere_is_converted_and_nothing_el
 def test_a_table_that_is_not_converted_unasked_is_named_with_the_way_out(cluster, words):
     holds, reason, message = report.verdicts({}, cluster)["Transactional"]
     assert (due(cluster), holds, reason) == ([], False, "TablesNotConverted")
-    assert "app.legacy" in message
+    assert str(*cluster.contents.tables) in message
     assert words in message
+
+
+def test_a_locked_table_is_tried_three_times_and_then_once_a_minute():
+    now = healthy().now
+    assert due(holding(lock_waits={LEGACY: LockWaits(2, now)})) == [LEGACY]
+    assert due(holding(lock_waits={LEGACY: LockWaits(3, now - 59)})) == []
+    rested = holding(lock_waits={LEGACY: LockWaits(3, now - 61)})
+    assert (due(rested), report.verdicts({}, rested)["Transactional"][0]) == ([LEGACY], False)
+
+
+def test_a_copy_that_was_under_way_when_a_table_appeared_is_made_again_unasked():
+    cluster = with_record(holding(rows=(5, 5, 2)), rebuilt={"db-2": Rebuilt(at=healthy().now, times=1)})
+    assert due(recorded(cluster)) == [LEGACY]
+    assert rebuilt(with_votes(converted(recorded(cluster)))) == ["db-2"]
+    assert due(recorded(with_record(cluster, last_promotion=cluster.now + 1))) == []
+
+
+def test_the_only_replica_that_acknowledges_is_not_rebuilt_unasked_where_writes_would_stop():
+    cluster = with_record(snapshots.healthy(2), converts_tables=True)
+    cluster = with_record(converted(cluster), drift={"db-1": {Drift.MISSING_ROWS: "lacks rows"}})
+    assert rebuilt(cluster) == []
+    assert "once another replica acknowledges" in fault(cluster, 1)
+    assert rebuilt(replace(cluster, settings=cluster.settings.model_copy(update={"durability": "Preferred"})))
 
 
 def test_a_large_table_is_converted_on_request_and_the_answered_request_is_removed():
@@ -150,7 +176,7 @@ def test_a_conversion_hides_no_difference_and_no_rows_are_discarded_unasked(tabl
     cluster = recorded(before)
     assert cluster.record.drift.keys() == differing
     assert rebuilt(with_votes(cluster)) == []
-    is_safe = table is VOLATILE or all(n in (0, rows[0]) for n in rows[1:])
+    is_safe = all(n <= rows[0] if table is VOLATILE else n in (0, rows[0]) for n in rows[1:])
     assert bool(due(cluster)) == (is_safe or request == "force")
     if due(cluster):
         after = recorded(converted(cluster))
@@ -218,6 +244,18 @@ def test_what_a_forced_primary_lacked_is_kept_on_the_others(lacked, held):
     cluster = with_record(converted(healthy()), drift={"db-1": {lacked: "lacks it"}})
     drift = roster.appointing(cluster, cluster.members[1]).drift
     assert {name: list(kinds) for name, kinds in drift.items()} == {"db-0": [held], "db-2": [held]}
+
+
+@pytest.mark.parametrize("contents", [Contents("boot"), holding().contents])
+def test_a_forced_primary_still_lacks_its_rows_after_a_switchover_back(contents):
+    cluster = with_record(
+        replace(healthy(), contents=contents), drift={"db-1": {Drift.MISSING_ROWS: "lacks"}}
+    )
+    cluster = replace(cluster, record=roster.appointing(cluster, cluster.members[1]))
+    cluster = with_record(healthy(), drift=roster.appointing(cluster, cluster.members[0]).drift)
+    assert (fault(cluster, 1).startswith("lacks rows that db-0 had"), fault(cluster, 2)) == (True, "")
+    assert rebuilt(with_votes(cluster)) == []
+    assert elect(without_primary(cluster), without_primary(cluster).primary).name == "db-2"
 
 
 def test_rows_are_counted_anew_after_a_switchover_to_the_replica_that_has_them():

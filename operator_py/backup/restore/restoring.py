@@ -127,7 +127,7 @@ def _recover(destination: Destination, tools: Tools, shelf: Shelf, way: Route, t
         target.time,
         target.gtid,
         without_accounts=is_logical,
-        event_states={name.lower(): State.DISABLED for name in contents.disabled_events},
+        event_states=contents.event_states,
     )
     if is_logical and way.chain is None:
         schemas = sources.chosen(task.databases, contents.schemas, url)

@@ -54,6 +54,7 @@ class Comparison:
             row_counts=self._row_counts(list(sizes), last.row_counts),
             differences=self._differences(catalogs, None if was_ddl_running else ddl_count),
             failures={table: cause for table, cause in last.failures.items() if table in sizes},
+            lock_waits={table: waits for table, waits in last.lock_waits.items() if table in sizes},
         )
 
     @property

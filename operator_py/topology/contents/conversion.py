@@ -4,7 +4,7 @@ Each replica converts its own copy of a table, and from then on nothing would sh
 a table is converted only when its rows have been counted on every member, and any difference is recorded.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from operator_py.api.names import FORCED
 from operator_py.api.quantity import round_bytes
@@ -12,11 +12,14 @@ from operator_py.api.record import Drift
 from operator_py.engines.storage_engines import AUTOMATIC_BYTES, MYISAM, Table
 from operator_py.topology import roster
 from operator_py.topology.contents import drift
-from operator_py.topology.contents.model import Contents
+from operator_py.topology.contents.model import Contents, LockWaits
 from operator_py.topology.snapshot import Member, Snapshot
 from operator_py.topology.space_report import WARNING_PERCENT
 
 _STALL_SECONDS = 0.5
+_QUICK_TRIES = 3
+_LOCKED_PAUSE_SECONDS = 60.0
+"""Each try for a table's lock holds up its other users for a second."""
 _UNCOMPARED = "could not be compared before a table was converted to InnoDB"
 
 
@@ -30,6 +33,11 @@ class Obstacle:
 
 def may_write(cluster: Snapshot, primary: Member) -> bool:
     """Whether the operator may change data on the primary, and its commits would not wait."""
+    return takes_commits(cluster, primary) and not _is_half_restored(primary)
+
+
+def takes_commits(cluster: Snapshot, primary: Member) -> bool:
+    """Whether the primary is in service and commits without waiting. Its data may be half restored."""
     seen = primary.seen
     if seen is None or not seen.writable or cluster.record.accounts != cluster.accounts:
         return False
@@ -44,7 +52,8 @@ def all_replicas_need_copies(cluster: Snapshot, primary: Member) -> bool:
     seen, replicas = primary.seen, cluster.others(primary)
     is_stuck = seen is not None and seen.awaits_acknowledgement and not seen.acknowledgers
     all_need_copies = all(each.seen and roster.why_copy(cluster, each, primary) for each in replicas)
-    return is_stuck and all_need_copies and _is_in_normal_service(cluster, primary)
+    is_in_service = _is_in_normal_service(cluster, primary) and not _is_half_restored(primary)
+    return is_stuck and all_need_copies and is_in_service
 
 
 def due(cluster: Snapshot, primary: Member) -> list[Table]:
@@ -77,6 +86,7 @@ def obstacle(cluster: Snapshot, primary: Member, contents: Contents, table: Tabl
     found = [
         *(_of_replica(cluster, contents, table, replica) for replica in cluster.others(primary)),
         _lack_of_request(cluster, primary, table, contents.tables[table]),
+        _of_lock(table, contents.lock_waits.get(table, LockWaits())),
         _of_primary(cluster, primary, contents),
     ]
     return min(filter(None, found), key=lambda each: each.is_brief, default=None)
@@ -92,8 +102,19 @@ def has_data(member: Member) -> bool:
 
 
 def _unobstructed(cluster: Snapshot, primary: Member) -> list[Table]:
-    contents = cluster.contents
-    return [t for t in contents.tables if not obstacle(cluster, primary, contents, t)] if contents else []
+    """A table that was locked is among them again after a pause, although status still names it."""
+    if (contents := cluster.contents) is None:
+        return []
+    since = cluster.now - _LOCKED_PAUSE_SECONDS
+    recent = {table: waits for table, waits in contents.lock_waits.items() if waits.last_at > since}
+    contents = replace(contents, lock_waits=recent)
+    return [table for table in contents.tables if not obstacle(cluster, primary, contents, table)]
+
+
+def _of_lock(table: Table, waits: LockWaits) -> Obstacle | None:
+    if waits.tries < _QUICK_TRIES:
+        return None
+    return Obstacle(f"A transaction that has used {table} is still open; have its client commit or leave.")
 
 
 def _of_replica(cluster: Snapshot, contents: Contents, table: Table, replica: Member) -> Obstacle | None:
@@ -106,10 +127,12 @@ def _of_replica(cluster: Snapshot, contents: Contents, table: Table, replica: Me
         cause = f"{name} does not answer, and may have other rows in {table}; bring it back, or run {force}."
         return Obstacle(cause, is_brief=replica.is_slow)
     if Drift.OTHER_ROWS in cluster.record.drift.get(name, {}):
-        return Obstacle(
-            f"{name} {drift.fault(cluster, replica)}; to keep its rows, run `dba switchover --to {name}`, "
-            f"and to keep the primary's, {force}."
+        way_out = (
+            f"copy from it any rows that you need, and run {force}"
+            if drift.lacks_data(cluster, replica)
+            else f"to keep its rows, run `dba switchover --to {name}`, and to keep the primary's, {force}"
         )
+        return Obstacle(f"{name} {drift.fault(cluster, replica)}; {way_out}.")
     if has_data(replica) and (table, replica.seen.boot) not in contents.row_counts:
         return Obstacle(f"{table} is being compared with {name}.", is_brief=True)
     return None
@@ -144,7 +167,9 @@ def _of_primary(cluster: Snapshot, primary: Member, contents: Contents) -> Obsta
 def _is_in_normal_service(cluster: Snapshot, primary: Member) -> bool:
     record = cluster.record
     is_moving = record.promotion or record.replacement or record.sleep or primary.is_stopping
-    is_loading = (
-        cluster.settings.awaits_data or cluster.is_migrating or (primary.seen and primary.seen.half_restored)
-    )
+    is_loading = cluster.settings.awaits_data or cluster.is_migrating
     return not (is_moving or is_loading or cluster.is_hands_off)
+
+
+def _is_half_restored(primary: Member) -> bool:
+    return primary.seen is not None and primary.seen.half_restored

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from operator_py.api.messages import listed
 from operator_py.engines import ENGINES, binlogs, member, root, scheduled_events, tables, time_zones
@@ -24,6 +24,14 @@ _BUSY = (1205, 1213, 1317, 1146)
 """The table was locked, the statement was cancelled, or the table has gone: worth another try."""
 
 
+@dataclass
+class ConversionResult:
+    converted: list[Table] = field(default_factory=list)
+    busy: list[Table] = field(default_factory=list)
+    failures: dict[Table, str] = field(default_factory=dict)
+    """Why the server refused each of the others."""
+
+
 @dataclass(frozen=True)
 class Maintenance:
     kind: str
@@ -35,6 +43,10 @@ class Maintenance:
     def restore_events(self) -> None:
         self._confirm_writable()
         scheduled_events.restore_states(self.session, self._recent_statements)
+
+    def restore_noted_events(self) -> None:
+        self._confirm_writable()
+        scheduled_events.restore_noted_states(self.session)
 
     def summarize_events(self) -> EventSummary:
         found = scheduled_events.list_all(self.session)
@@ -64,9 +76,9 @@ class Maintenance:
             message = f"Moved the privileges that bypass the binlog from root to its role {root.ROLE}."
             self.tell(News("RootConfined", message))
 
-    def convert(self, due: list[Table], *, is_logged: bool) -> tuple[list[Table], dict[Table, str]]:
-        """Returns the converted tables, and why others failed. Unlogged, it needs no replica."""
-        deadline, failures, converted = time.monotonic() + _CONVERTING_SECONDS, {}, []
+    def convert(self, due: list[Table], *, is_logged: bool) -> ConversionResult:
+        """Converts as many of the tables as there is time for. Unlogged, it needs no replica."""
+        deadline, result = time.monotonic() + _CONVERTING_SECONDS, ConversionResult()
         with closing(self.connect()) as session:
             session.be_patient(_LONGEST_CONVERSION)
             if not is_logged:
@@ -76,17 +88,19 @@ class Maintenance:
                     self._confirm_writable()
                 try:
                     tables.convert(session, table)
-                    converted.append(table)
+                    result.converted.append(table)
                 except SqlError as error:
                     if not session.is_open:
                         raise
-                    if error.code not in _BUSY:
-                        failures[table] = str(error)
+                    if error.code in _BUSY:
+                        result.busy.append(table)
+                    else:
+                        result.failures[table] = str(error)
             if not (is_logged or member.is_writable(session)):
                 ENGINES[self.kind].close_for_writes(session)
-        if converted:
-            self.tell(News("TablesConverted", f"Converted to InnoDB: {listed(converted, most=20)}."))
-        return converted, failures
+        if result.converted:
+            self.tell(News("TablesConverted", f"Converted to InnoDB: {listed(result.converted, most=20)}."))
+        return result
 
     def _confirm_writable(self) -> None:
         """Read-only does not bind the operator's account on MariaDB. A later hand-over ends this session."""

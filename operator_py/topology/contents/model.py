@@ -21,6 +21,13 @@ class TableDifference(NamedTuple):
     extra: tuple[str, ...] = ()
 
 
+class LockWaits(NamedTuple):
+    """The tries to convert a table that ended because a transaction had it open."""
+
+    tries: int = 0
+    last_at: float = 0.0
+
+
 @dataclass(frozen=True)
 class EventSummary:
     enabled: tuple[str, ...] = ()
@@ -51,6 +58,7 @@ class Contents:
     """By start of a replica: such a table that has another checksum there."""
     failures: Mapping[Table, str] = field(default_factory=dict)
     """Why the server did not convert a table."""
+    lock_waits: Mapping[Table, LockWaits] = field(default_factory=dict)
     events: EventSummary | None = None
     """None unless the primary takes writes."""
     visited_boots: frozenset[str] = frozenset()

@@ -16,8 +16,8 @@ from operator_py.kube.events import Recorder
 from operator_py.kube.objects import Key, Object
 from operator_py.topology.contents import conversion, report
 from operator_py.topology.contents.compare import Comparison
-from operator_py.topology.contents.maintenance import Maintenance
-from operator_py.topology.contents.model import Contents, TableDifference
+from operator_py.topology.contents.maintenance import ConversionResult, Maintenance
+from operator_py.topology.contents.model import Contents, LockWaits, TableDifference
 from operator_py.topology.link import FAILURES
 from operator_py.topology.sessions import log_in
 from operator_py.topology.snapshot import Member, Snapshot
@@ -74,7 +74,7 @@ class ContentsWorker:
             return
         self._triggers, self._ddl_count, self._started = triggers, primary.seen.ddl_count, now
         if cluster.contents and cluster.convert_tables != self._request:  # so that what failed is tried again
-            cluster = replace(cluster, contents=replace(cluster.contents, failures={}))
+            cluster = replace(cluster, contents=replace(cluster.contents, failures={}, lock_waits={}))
         self._request, self._primary_boot = cluster.convert_tables, primary.seen.boot
         self._work = self._thread.submit(_Visit(self._recorder, resource, cluster, primary, access).run)
 
@@ -89,9 +89,16 @@ def _triggers(cluster: Snapshot, primary: Member) -> object:
         [each.seen.boot for each in cluster.members if each.seen],
         cluster.record.converts_tables,
         conversion.may_write(cluster, primary),
+        _has_failed_restore(cluster, primary),
         conversion.due(cluster, primary),
         (cluster.convert_tables, cluster.resume_events),
     )
+
+
+def _has_failed_restore(cluster: Snapshot, primary: Member) -> bool:
+    """Whether the primary serves data that a restore has left half loaded."""
+    is_serving = conversion.takes_commits(cluster, primary)
+    return is_serving and not (conversion.may_write(cluster, primary) or cluster.running_job)
 
 
 def _is_unfinished(cluster: Snapshot, primary: Member) -> bool:
@@ -177,12 +184,25 @@ class _Visit:
                 maintenance.load_time_zones()
             with self._logged("set root's privileges"):
                 maintenance.confine_root()
+        elif _has_failed_restore(cluster, primary):
+            with self._logged("restore its scheduled events"):
+                maintenance.restore_noted_events()
+            contents = replace(contents, events=maintenance.summarize_events())
         if due := conversion.due(cluster, primary):
             with self._logged("convert its tables"):
-                converted, failures = maintenance.convert(due, is_logged=may_write)
-                unverified = (*contents.unverified, *converted) if cluster.settings.galera else ()
-                contents = replace(contents, failures={**contents.failures} | failures, unverified=unverified)
+                contents = self._after_conversion(contents, maintenance.convert(due, is_logged=may_write))
         return contents
+
+    def _after_conversion(self, contents: Contents, result: ConversionResult) -> Contents:
+        lock_waits = dict(contents.lock_waits)
+        for table in result.busy:
+            lock_waits[table] = LockWaits(lock_waits.get(table, LockWaits()).tries + 1, self.cluster.now)
+        return replace(
+            contents,
+            failures={**contents.failures} | result.failures,
+            lock_waits=lock_waits,
+            unverified=(*contents.unverified, *result.converted) if self.cluster.settings.galera else (),
+        )
 
     def _answer_conversion(self, contents: Contents) -> Contents:
         cluster, primary = replace(self.cluster, contents=contents), self.primary

@@ -1,7 +1,11 @@
 """Data that the operator cannot carry unasked: it is named, and never discarded."""
 
+from contextlib import closing
+
 import pytest
 
+from operator_py.engines.member import RESTORE_MARK
+from tests.e2e.contents import checks
 from tests.e2e.runs import back_up
 from tests.e2e.server import AS_ADMIN, Server, dba
 from tests.kube.cluster import eventually
@@ -40,6 +44,39 @@ def test_no_copy_is_made_without_a_large_myisam_table_and_one_command_mends_that
 
     assert run(server, "convert-tables").stdout == "No table is left to convert.\n"
     server.healthy().await_rows(ROWS, [(7,)])
+
+
+@pytest.mark.long
+def test_a_table_that_an_idle_transaction_keeps_open_is_named_and_converted_afterwards(client, namespace):
+    server = Server(client, "MySQL", namespace, "db", version="8.4").apply().healthy()
+    eventually(lambda: server.apply(suspend=True).status["phase"] == "Suspended")
+    server.sql("CREATE TABLE big (id INT) ENGINE=MyISAM", "INSERT INTO big VALUES (1)")
+    with closing(server.connect()) as reader:
+        reader.cursor().execute("BEGIN")
+        reader.cursor().execute(ROWS)
+        server.apply(suspend=None)
+        assert "app.big is still open" in server.says("Transactional", "TablesNotConverted")
+        assert "app.big is still open" in run(server, "convert-tables", check=False).stderr
+    eventually(lambda: "InnoDB" in server.sql("SHOW CREATE TABLE big")[0][1], timeout=90)
+    assert server.sql(ROWS) == [(1,)]
+
+
+@pytest.mark.long
+def test_a_failed_restore_holds_only_its_own_events_after_a_failover(client, namespace):
+    server = Server(client, "MariaDB", namespace, "db", replicas=3, myCnf="event_scheduler = ON")
+    server.apply().healthy().sql(*checks.EVENTS)
+    noted = "SELECT COUNT(*) FROM mysql.dba_event_states"
+    eventually(lambda: server.sql("SHOW TABLES FROM mysql LIKE 'dba_event_states'", user="root"))
+    eventually(lambda: server.sql(noted, user="root") == [(2,)])
+    server.sql(f"CREATE TABLE mysql.{RESTORE_MARK} (id INT PRIMARY KEY)", user="root")
+    server.condition("Healthy", "False")
+    server.sql("CREATE EVENT loaded ON SCHEDULE EVERY 1 DAY DO DO 1", "DO SLEEP(3)")
+    old = server.primary
+    server.restarted(old, lambda: server.crash(old))
+    assert server.says("EventsRunning", "EventsHeld").endswith(": app.loaded.")
+    assert server.primary != old
+    states = checks.event_states(server)
+    assert (states["ticker"], states["sweeper"]) == ("ENABLED", "DISABLED")
 
 
 @pytest.mark.long
