@@ -72,7 +72,7 @@ def test_a_failed_restore_holds_only_its_own_events_after_a_failover(client, nam
     server.condition("Healthy", "False")
     server.sql("CREATE EVENT loaded ON SCHEDULE EVERY 1 DAY DO DO 1", "DO SLEEP(3)")
     old = server.primary
-    server.restarted(old, lambda: server.crash(old))
+    server.crash(old)
     assert server.says("EventsRunning", "EventsHeld").endswith(": app.loaded.")
     assert server.primary != old
     states = checks.event_states(server)
