@@ -157,9 +157,14 @@ def test_a_primary_whose_pod_is_deleted_hands_over_and_rejoins(trio, table):
 @each(NEWEST[:1], among=NEWEST)
 def test_after_the_operators_passwords_are_lost_a_restart_of_every_member_mends_replication(trio, table):
     before = trio.secret("accounts")
-    trio.client.delete(SECRET, Key(trio.namespace, f"{trio.name}-accounts"))
-    eventually(lambda: trio.get(SECRET, "accounts"), timeout=90)
-    assert trio.secret("accounts")["operator-password"] != before["operator-password"]
+
+    def lose_the_passwords():
+        """A run that is under way has read them, and writes them back."""
+        trio.client.delete(SECRET, Key(trio.namespace, f"{trio.name}-accounts"))
+        eventually(lambda: trio.get(SECRET, "accounts"), timeout=90)
+        return trio.secret("accounts")["operator-password"] != before["operator-password"]
+
+    eventually(lose_the_passwords, timeout=90)
 
     def delete_every_pod():
         for member in trio.members:
