@@ -85,7 +85,7 @@ def test_a_report_has_the_logs_and_no_secret(lone, tmp_path):
 @QUICK_MARIADB
 def test_a_user_without_rights_is_told_so_and_a_viewer_sees_the_status(client, lone, tmp_path):
     config = yaml.safe_load(KUBECONFIG.read_text())
-    account = Key(lone.namespace, "viewer")
+    account = Key(lone.namespace, f"viewer-of-{lone.name}")
     config["users"][0]["user"] = {"token": service_account_token(client, account)}
     (tmp_path / "config").write_text(yaml.safe_dump(config))
     assert "ask the cluster's administrator" in refusal(lone, "status", kubeconfig=tmp_path / "config")
@@ -94,7 +94,7 @@ def test_a_user_without_rights_is_told_so_and_a_viewer_sees_the_status(client, l
         "-n",
         lone.namespace,
         "rolebinding",
-        "viewer",
+        account.name,
         "--clusterrole=view",
         f"--serviceaccount={':'.join(account)}",
     )
