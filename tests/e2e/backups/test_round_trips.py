@@ -6,7 +6,7 @@ from operator_py.kube.objects import Key
 from tests.e2e.backups import content
 from tests.e2e.runs import Run, back_up, restore
 from tests.e2e.series import NEWEST, each
-from tests.e2e.server import dba
+from tests.e2e.server import AS_ADMIN, dba
 from tests.kube.cluster import eventually, unique
 
 pytestmark = pytest.mark.cluster
@@ -42,6 +42,9 @@ def test_a_verified_dump_of_a_replica_restores_into_a_server_with_other_password
 def test_a_physical_chain_and_the_archive_bring_every_member_back_to_a_gtid(vault):
     rows = content.create(vault)
     content.start_ledger(vault, 1)
+    vault.await_rows("SELECT n FROM ledger", [(1,)])
+    for member in vault.members:  # MariaDB's increment has all that changed since the last checkpoint
+        vault.sql(AS_ADMIN, "/*M! SET GLOBAL innodb_log_checkpoint_now = ON */", on=member, user="root")
     full = back_up(vault, method="Physical").complete()
     content.write(vault, 2)
     increment = back_up(vault, incremental=True, verify=True).complete()
