@@ -23,6 +23,11 @@ def test_a_row_written_through_the_primary_service_is_read_from_a_replica(trio, 
     eventually(
         lambda: (behind(trio, "primary"), behind(trio, "secondary")) == ([trio.primary], trio.replicas)
     )
+    # The nodes route a Service a moment after its endpoints are listed.
+    eventually(
+        lambda: all(trio.through(each, "SELECT 1", check=False) == "1" for each in ("primary", "secondary")),
+        timeout=60,
+    )
     trio.through("primary", f"CREATE TABLE {table} (id INT PRIMARY KEY); INSERT INTO {table} VALUES (42)")
     trio.await_rows(f"SELECT id FROM {table}", [(42,)])
     reader, value = trio.through("secondary", f"SELECT @@report_host, id FROM {table}").split()
