@@ -47,10 +47,15 @@ class Contents(Stored):
     definers: list[Account] = []
 
     @property
+    def events(self) -> list[str]:
+        """The quoted names of the scheduled events, each with its schema."""
+        return [each.removeprefix("event ") for each in self.objects if each.startswith("event ")]
+
+    @property
     def event_states(self) -> dict[str, State]:
         """By each scheduled event's quoted name, in lower case."""
-        names = [each.removeprefix("event ") for each in self.objects if each.startswith("event ")]
-        states = dict.fromkeys(names, State.ENABLED) | dict.fromkeys(self.disabled_events, State.DISABLED)
+        states = dict.fromkeys(self.events, State.ENABLED)
+        states |= dict.fromkeys(self.disabled_events, State.DISABLED)
         return {name.lower(): state for name, state in states.items()}
 
 

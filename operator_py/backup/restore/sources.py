@@ -63,8 +63,8 @@ def of_backup(shelf: Shelf, backup: Backup, contents: Contents, schemas: list[st
         data = counted(shelf.data(backup), _LOADING, backup.manifest.data.plain_size)
         return data if schemas == contents.schemas else DumpReader(only=schemas, from_tool=True).clean(data)
 
-    prefixes = tuple(f"event {identifier(schema)}." for schema in schemas)
-    has_events = any(each.startswith(prefixes) for each in contents.objects)
+    prefixes = tuple(f"{identifier(schema)}." for schema in schemas)
+    has_events = any(each.startswith(prefixes) for each in contents.events)
     return Dump(
         chunks,
         schemas,
