@@ -5,6 +5,7 @@ import pytest
 from operator_py.engines import tables
 from operator_py.engines.session import LOCK_WAIT_TIMEOUT, SqlError
 from operator_py.engines.storage_engines import Table
+from operator_py.topology.contents.maintenance import Maintenance
 
 pytestmark = pytest.mark.server
 
@@ -48,6 +49,21 @@ def test_no_row_is_copied_while_a_transaction_has_the_table_open(server):
         reader.commit()
         tables.convert(session, table)
         assert tables.non_transactional(session) == []
+
+
+def test_a_conversion_tells_a_locked_table_from_one_that_has_gone_or_is_refused(server):
+    server.sql(
+        "CREATE TABLE used (id INT) ENGINE=MyISAM",
+        "CREATE TABLE plain (id INT) ENGINE=MyISAM",
+        "CREATE TABLE odd (a INT, b INT AUTO_INCREMENT, PRIMARY KEY (a, b)) ENGINE=MyISAM",
+    )
+    used, gone, odd, plain = (Table("app", name, "MYISAM") for name in ("used", "gone", "odd", "plain"))
+    with server.session() as session, server.session() as second, closing(server.connect()) as reader:
+        reader.cursor().execute("BEGIN")
+        reader.cursor().execute("SELECT * FROM used")
+        maintenance = Maintenance(server.kind, session, lambda: second, print)
+        result = maintenance.convert([used, gone, odd, plain], is_logged=True)
+    assert (result.locked, list(result.failures), result.converted) == ([used], [odd], [plain])
 
 
 def test_a_table_that_only_myisam_takes_stays_as_it_is_and_is_named(server):

@@ -33,18 +33,12 @@ class Obstacle:
 
 def may_write(cluster: Snapshot, primary: Member) -> bool:
     """Whether the operator may change data on the primary, and its commits would not wait."""
-    return takes_commits(cluster, primary) and not _is_half_restored(primary)
+    return _takes_commits(cluster, primary) and not _is_half_restored(primary)
 
 
-def takes_commits(cluster: Snapshot, primary: Member) -> bool:
-    """Whether the primary is in service and commits without waiting. Its data may be half restored."""
-    seen = primary.seen
-    if seen is None or not seen.writable or cluster.record.accounts != cluster.accounts:
-        return False
-    can_commit = not seen.awaits_acknowledgement or (
-        seen.acknowledgers and cluster.stalled_for < _STALL_SECONDS
-    )
-    return bool(can_commit) and _is_in_normal_service(cluster, primary)
+def has_failed_restore(cluster: Snapshot, primary: Member) -> bool:
+    """Whether the primary serves data that a restore has left half loaded."""
+    return _takes_commits(cluster, primary) and _is_half_restored(primary) and not cluster.running_job
 
 
 def all_replicas_need_copies(cluster: Snapshot, primary: Member) -> bool:
@@ -162,6 +156,17 @@ def _of_primary(cluster: Snapshot, primary: Member, contents: Contents) -> Obsta
     return Obstacle(
         "The conversion waits until the primary takes writes, and no restore runs.", is_brief=True
     )
+
+
+def _takes_commits(cluster: Snapshot, primary: Member) -> bool:
+    """Whether the primary is in service and commits without waiting. Its data may be half restored."""
+    seen = primary.seen
+    if seen is None or not seen.writable or cluster.record.accounts != cluster.accounts:
+        return False
+    can_commit = not seen.awaits_acknowledgement or (
+        seen.acknowledgers and cluster.stalled_for < _STALL_SECONDS
+    )
+    return bool(can_commit) and _is_in_normal_service(cluster, primary)
 
 
 def _is_in_normal_service(cluster: Snapshot, primary: Member) -> bool:

@@ -10,7 +10,7 @@ from operator_py.engines import ENGINES, binlogs, member, root, scheduled_events
 from operator_py.engines.recovery import TOOLKITS, events
 from operator_py.engines.recovery.stream import BinlogStream
 from operator_py.engines.scheduled_events import State, Statement
-from operator_py.engines.session import Session, SqlError
+from operator_py.engines.session import LOCK_WAIT_TIMEOUT, NO_SUCH_TABLE, Session, SqlError
 from operator_py.engines.storage_engines import Table
 from operator_py.topology.contents.model import EventSummary
 from operator_py.topology.steps import News
@@ -20,16 +20,18 @@ _CONVERTING_SECONDS = 10.0
 """No further table is begun after this, so that a new primary's events do not wait long for their turn."""
 _LONGEST_CONVERSION = 86400
 _LONGEST_STATEMENT = 60
-_BUSY = (1205, 1213, 1317, 1146)
-"""The table was locked, the statement was cancelled, or the table has gone: worth another try."""
+_LOCKED = (LOCK_WAIT_TIMEOUT, 1213)
+"""Another session has the table: the wait for it timed out, or ended in a deadlock."""
+_TRANSIENT = (1317, NO_SUCH_TABLE)
+"""The statement was cancelled, or the table has gone. The next visit tries again if it is there."""
 
 
 @dataclass
 class ConversionResult:
     converted: list[Table] = field(default_factory=list)
-    busy: list[Table] = field(default_factory=list)
+    locked: list[Table] = field(default_factory=list)
     failures: dict[Table, str] = field(default_factory=dict)
-    """Why the server refused each of the others."""
+    """The tables that InnoDB does not take, each with the server's reason."""
 
 
 @dataclass(frozen=True)
@@ -92,9 +94,9 @@ class Maintenance:
                 except SqlError as error:
                     if not session.is_open:
                         raise
-                    if error.code in _BUSY:
-                        result.busy.append(table)
-                    else:
+                    if error.code in _LOCKED:
+                        result.locked.append(table)
+                    elif error.code not in _TRANSIENT:
                         result.failures[table] = str(error)
             if not (is_logged or member.is_writable(session)):
                 ENGINES[self.kind].close_for_writes(session)

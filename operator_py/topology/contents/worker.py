@@ -89,16 +89,10 @@ def _triggers(cluster: Snapshot, primary: Member) -> object:
         [each.seen.boot for each in cluster.members if each.seen],
         cluster.record.converts_tables,
         conversion.may_write(cluster, primary),
-        _has_failed_restore(cluster, primary),
+        conversion.has_failed_restore(cluster, primary),
         conversion.due(cluster, primary),
         (cluster.convert_tables, cluster.resume_events),
     )
-
-
-def _has_failed_restore(cluster: Snapshot, primary: Member) -> bool:
-    """Whether the primary serves data that a restore has left half loaded."""
-    is_serving = conversion.takes_commits(cluster, primary)
-    return is_serving and not (conversion.may_write(cluster, primary) or cluster.running_job)
 
 
 def _is_unfinished(cluster: Snapshot, primary: Member) -> bool:
@@ -184,7 +178,7 @@ class _Visit:
                 maintenance.load_time_zones()
             with self._logged("set root's privileges"):
                 maintenance.confine_root()
-        elif _has_failed_restore(cluster, primary):
+        elif conversion.has_failed_restore(cluster, primary):
             with self._logged("restore its scheduled events"):
                 maintenance.restore_noted_events()
             contents = replace(contents, events=maintenance.summarize_events())
@@ -195,7 +189,7 @@ class _Visit:
 
     def _after_conversion(self, contents: Contents, result: ConversionResult) -> Contents:
         lock_waits = dict(contents.lock_waits)
-        for table in result.busy:
+        for table in result.locked:
             lock_waits[table] = LockWaits(lock_waits.get(table, LockWaits()).tries + 1, self.cluster.now)
         return replace(
             contents,
