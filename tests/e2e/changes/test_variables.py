@@ -11,7 +11,7 @@ from operator_py.engines.option_changes import Context, differences
 from operator_py.engines.option_file import server_options
 from operator_py.kube.objects import CONFIG_MAP
 from tests.e2e.series import each
-from tests.e2e.server import SERIES
+from tests.e2e.server import AS_ADMIN, SERIES
 
 pytestmark = pytest.mark.cluster
 
@@ -19,6 +19,7 @@ OF_THE_LOOP = re.compile(r"(super_)?read_only|offline_mode|rpl_semi_sync_.*|gtid
 
 
 def settable(cursor):
+    cursor.execute(AS_ADMIN)
     cursor.execute("SHOW GLOBAL VARIABLES")
     for name in [name for name, _ in cursor.fetchall() if not OF_THE_LOOP.fullmatch(name)]:
         if differences("", f"{name} = 1", Context())[name] and sets(cursor, name, f"@@global.{name}"):
