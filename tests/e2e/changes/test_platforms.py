@@ -63,6 +63,8 @@ def test_a_gitops_tool_finds_its_spec_untouched_its_labels_nowhere_else_and_noth
     client, namespace
 ):
     spec = {"replicas": 3, "backup": True, "primaryService": {"type": "NodePort"}}
+    # XFS frees 8 MB of preallocated blocks after five minutes. On 10Gi that changes volumeUsedPercent.
+    spec["storage"] = {"size": "20Gi"}
     server = Server(client, "MariaDB", namespace, "db", **spec)
     tracking = {
         "labels": {"app.kubernetes.io/instance": "tracked", "kustomize.toolkit.fluxcd.io/name": "tracked"},
